@@ -183,7 +183,7 @@ func TestChosenMethodIsUsedWithinANode(t *testing.T) {
 			plan, to, from := cube(c, 20, nil)
 			want := riffle.Stats{Method: method}
 			if method != riffle.Auto {
-				want.Packed, want.Sent = 20*20*20*8/4, 20*20*20*8/4
+				want.Packed, want.Compressed = 20*20*20*8/4, 20*20*20*8/4
 			}
 			return cmp.Or(plan.Forward(make([]float64, to.Len()), make([]float64, from.Len())), Equal("Stats", []riffle.Stats{plan.Stats()}, []riffle.Stats{want}))
 		})

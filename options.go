@@ -63,10 +63,6 @@ func AbsoluteError(bound float64) Option { return compression(compress.AbsoluteE
 // MantissaBits is [AbsoluteError], except that each number is rounded to a number of bits after the leading one.
 func MantissaBits(bits int) Option { return compression(compress.MantissaBits(bits)) }
 
-// Stats is what a plan has done on one rank: its Method, the bytes that it has Packed for other ranks, and what was
-// Sent after compression. Its method CompressionRatio divides the two.
-type Stats = engine.Stats
-
 // Discovery is a way for ranks to learn, while planning, who sends to them. Pass one as an [Option], the same on all ranks.
 // The default is DenseCounts up to 16 ranks and NBX above, or CrystalRouter with the [Crystal] method.
 type Discovery = engine.Discovery

@@ -67,6 +67,7 @@ func Multiply(c *Matrix, alpha float64, a, b *Matrix, beta float64, options ...r
 	}); err != nil {
 		return 0, err
 	}
+	defer engine.OneShot(c.comm, world.SparseMultiply, options).End()
 	if err := p.survey(); err != nil {
 		return 0, err
 	}

@@ -38,6 +38,8 @@ func newPlan[P, S Number](f family, float int, l *grid.Layout, options []riffle.
 		return nil, errors.New("fft.New: the layout is nil")
 	}
 	comm := (*world.Comm)(l.Comm())
+	span := engine.SetUp(comm, world.FFTNew, options)
+	defer span.End()
 	var s settings
 	common, err := engine.Settle(options, &s)
 	problem, problemErr := newProblem(f, l.Shape(), s)
@@ -53,7 +55,7 @@ func newPlan[P, S Number](f family, float int, l *grid.Layout, options []riffle.
 		return nil, err
 	}
 
-	p := &Plan[P, S]{comm: comm, lines: problem.lines, points: l, spectrum: s.spectrum}
+	p := &Plan[P, S]{comm: comm, lines: problem.lines, points: l, spectrum: s.spectrum, account: span.Account()}
 	b := &planner{problem: problem, comm: comm, settings: common, item: mem.Sizeof[S](), shared: &workspace{}}
 	b.common = slices.DeleteFunc(slices.Clone(options), func(o riffle.Option) bool {
 		_, own := o.(engine.Setting[settings])

@@ -6,8 +6,10 @@ import (
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/grid"
+	"github.com/riffle-go/riffle/internal/engine"
 	kernel "github.com/riffle-go/riffle/internal/kernel/fft"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -31,6 +33,7 @@ type Plan[P, S Number] struct {
 	points, spectrum *grid.Layout
 	forward, inverse pipeline
 	movers           []mover
+	account          *stats.Account
 	closedStats      riffle.Stats
 }
 
@@ -64,11 +67,13 @@ func (p *Plan[P, S]) Inverse(u []P, spectrum []S) error {
 
 // ForwardAll is Forward for several fields, which share the scratch memory in turn. All ranks pass the same number of them.
 func (p *Plan[P, S]) ForwardAll(spectra [][]S, us [][]P) error {
+	defer p.account.Begin(world.FFTForward, stats.Compute).End()
 	return runAll(&p.forward, spectra, us)
 }
 
 // InverseAll is Inverse for several fields.
 func (p *Plan[P, S]) InverseAll(us [][]P, spectra [][]S) error {
+	defer p.account.Begin(world.FFTInverse, stats.Compute).End()
 	return runAll(&p.inverse, us, spectra)
 }
 
@@ -85,22 +90,24 @@ func (p *Plan[P, S]) SpectrumIn(data []P) []S {
 // ForwardInPlace replaces the points at the start of data with their spectrum, which [Plan.SpectrumIn] returns.
 // data has a length of at least [Plan.InPlaceLen].
 func (p *Plan[P, S]) ForwardInPlace(data []P) error {
+	defer p.account.Begin(world.FFTForward, stats.Compute).End()
 	return runInPlace(&p.forward, data, p.InPlaceLen())
 }
 
 // InverseInPlace undoes ForwardInPlace.
 func (p *Plan[P, S]) InverseInPlace(data []P) error {
+	defer p.account.Begin(world.FFTInverse, stats.Compute).End()
 	return runInPlace(&p.inverse, data, p.InPlaceLen())
 }
 
-// Stats returns what the plan's exchanges have done on this rank, added up. The method is that of the last one planned.
+// Stats returns what the plan has done on this rank. The method is that of the last exchange planned.
 func (p *Plan[P, S]) Stats() riffle.Stats {
 	sum := p.closedStats
 	for _, m := range p.movers {
 		s := m.Stats()
-		sum.Method, sum.Packed, sum.Sent = s.Method, sum.Packed+s.Packed, sum.Sent+s.Sent
+		sum.Method, sum.Packed, sum.Compressed = s.Method, sum.Packed+s.Packed, sum.Compressed+s.Compressed
 	}
-	return sum
+	return engine.WithAccount(sum, p.account)
 }
 
 // Close frees the plan's memory. It is local.

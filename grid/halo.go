@@ -28,6 +28,7 @@ func NewHalo[T any](l *Layout, options ...riffle.Option) (*Halo[T], error) {
 	if l == nil {
 		return nil, errors.New("grid.NewHalo: the layout is nil")
 	}
+	defer engine.SetUp(l.comm, world.HaloNew, options).End()
 	settings, err := engine.Settle(options, &struct{}{})
 	if err == nil {
 		err = settings.RefuseLossy("ghosts")

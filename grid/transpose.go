@@ -18,6 +18,9 @@ type Transpose[T any] struct{ plan *engine.Plan }
 // NewTranspose plans the move between two layouts of one shape on one Comm. T may be any type that holds
 // no pointers. It is collective, and all ranks pass the same type, layouts and options.
 func NewTranspose[T any](to, from *Layout, options ...riffle.Option) (*Transpose[T], error) {
+	if from != nil {
+		defer engine.SetUp(from.comm, world.TransposeNew, options).End()
+	}
 	settings, err := agreeOnMove[T](world.TransposeNew, to, from, options)
 	if err != nil {
 		return nil, err

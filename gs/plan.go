@@ -48,6 +48,7 @@ func Reproducible() riffle.Option {
 // A negative one takes no part. A rank may have up to 4294967295 entries. It is collective.
 func New(c *riffle.Comm, ids []int64, options ...riffle.Option) (*Plan, error) {
 	p := &plan{comm: (*world.Comm)(c), entries: len(ids)}
+	defer engine.SetUp(p.comm, world.GSNew, options).End()
 	common, err := engine.Settle(options, &p.settings)
 	if uint64(len(ids)) > none {
 		err = fmt.Errorf("there are %d ids, want at most %d on one rank", len(ids), uint32(none))
@@ -117,7 +118,7 @@ func (g *Plan) Multiplicities() ([]int, error) {
 	return counts, nil
 }
 
-// Stats returns what the plan has sent from this rank.
+// Stats returns what the plan has done on this rank.
 func (g *Plan) Stats() riffle.Stats { return g.exchange.Stats() }
 
 // Close frees the plan's memory. It is local, and nothing may be in flight.

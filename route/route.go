@@ -76,6 +76,7 @@ func (r *Route) Replan(destRanks []int, options ...riffle.Option) error {
 }
 
 func (r *Route) replan(verb world.Verb, destRanks []int, options []riffle.Option, err error) error {
+	defer engine.SetUp(r.comm, verb, options).End()
 	var own settings
 	common, optionErr := engine.Settle(options, &own)
 	err = cmp.Or(err, optionErr, checkRange("destRanks", destRanks, r.comm.Size()))

@@ -1,6 +1,10 @@
 package engine
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/riffle-go/riffle/internal/stats"
+)
 
 // Visit calls f with all that each peer sends in an exchange that was started with Borrow, in order of source rank
 // and then of field. It waits for them first, and may be called any number of times before Wait, which gives them back.
@@ -13,12 +17,14 @@ func (r Request) Visit(f func([]View)) error {
 	if !o.Borrow {
 		return o.call.Fail(errors.New("the operation borrows nothing"))
 	}
+	defer o.metered.Enter(stats.Wait).End()
 	memory := o.plan.comm.Memory()
 	// Once the world has failed, entering is refused until the notice ends the wait.
 	if err := o.call.Await(func() bool { return o.allBorrowed() && o.lookAtLoans() && memory.Enter() }); err != nil {
 		return err
 	}
 	defer memory.Leave()
+	defer o.metered.Enter(stats.Compute).End()
 	f(o.views)
 	clear(o.views)
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/compress"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -76,7 +77,10 @@ func Start[T any](p *Plan, x Exchange, dsts, srcs [][]T) (Request, error) {
 		return fail(fmt.Errorf("there are %d destinations but %d sources", len(dsts), len(srcs)))
 	}
 
+	span := p.Call(x.Verb, stats.Wait)
+	defer span.End()
 	o := p.idle.Get()
+	o.metered = span.Call()
 	o.plan, o.Exchange, o.width = p, x, x.Stride*mem.Sizeof[T]()
 	if p.settings.compressed() {
 		if err := o.describeElements(id, mem.Sizeof[T]()); err != nil {
@@ -201,6 +205,7 @@ func (r Request) Test() (bool, error) {
 	if err := r.check(); err != nil {
 		return false, err
 	}
+	defer r.op.metered.Enter(stats.Wait).End()
 	return r.op.call.Test(r.op.finished)
 }
 
@@ -217,12 +222,18 @@ func (r Request) Wait() error {
 	if err := r.check(); err != nil {
 		return err
 	}
+	metered := r.op.metered
+	defer metered.Enter(stats.Wait).End()
 	r.op.waited = true
 	err := r.op.call.Await(r.op.finished)
+	if err == nil && metered.Counting() {
+		r.op.countLanes()
+	}
 	r.op.leaveStages(err == nil)
 	then := r.op.Then
 	r.op.end()
 	if err == nil && then != nil {
+		defer metered.Enter(stats.Compute).End()
 		then()
 	}
 	return err

@@ -113,6 +113,9 @@ func (o *operation) cut(l *lane, limit int) int {
 
 // pieces calls f for the part of positions lo to hi that lies in each field.
 func (o *operation) pieces(l *lane, lo, hi int, f func(field int, p Piece)) {
+	if o.metered != nil {
+		defer o.metered.Enter(l.phase()).End()
+	}
 	for field := 0; lo < hi; field++ {
 		if start := field * l.items; lo < start+l.items {
 			end := min(hi, start+l.items)

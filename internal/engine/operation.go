@@ -6,6 +6,7 @@ import (
 
 	"github.com/riffle-go/riffle/internal/compress"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -32,6 +33,7 @@ type operation struct {
 	turn    uint64 // counts the runs, so that a stale Request is known
 	recipe  *recipe
 	carrier carrier
+	metered *stats.Call // nil unless the plan is measured
 
 	width                int
 	format               compress.Format
@@ -70,7 +72,9 @@ func (o *operation) begin(sig world.Signature) error {
 	if err := o.plan.comm.Begin(&o.call, sig, o); err != nil {
 		return err
 	}
-	o.plan.inFlight++
+	if o.plan.inFlight++; o.metered != nil {
+		o.metered.Hold()
+	}
 	o.plan.comm.SetHurried(true)
 	for _, i := range o.plan.order {
 		p := &o.pairs[i]
@@ -126,7 +130,9 @@ func (o *operation) ordered() bool { return o.Ordered || o.Reduce != nil || o.Le
 func (o *operation) finished() bool { return o.open == 0 && o.call.Flushed() }
 
 func (o *operation) end() {
-	o.call.End()
+	if o.call.End(); o.metered != nil {
+		o.metered.Release()
+	}
 	o.turn++
 	clear(o.dsts)
 	clear(o.srcs)

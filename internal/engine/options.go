@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/riffle-go/riffle/internal/compress"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/tuning"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
-// Option is an argument that trails a plan's constructor: a [Method], a [Discovery], an [Effort], or a [Setting].
+// Option is an argument that trails a plan's constructor: a [Method], a [Discovery], an [Effort], a [Label], or a [Setting].
 type Option interface{ option() }
 
 // Setting is an option of the pattern whose settings are an S or, for [Settings], of every pattern.
@@ -32,6 +33,7 @@ type Settings struct {
 	Capped       bool // Scratch is set
 	Effort       Effort
 	Store        *tuning.Store // this rank's own
+	label        stats.Label   // this rank's own
 	methodChosen bool          // by an option
 }
 
@@ -71,6 +73,8 @@ func Settle[S any](options []Option, own *S) (Settings, error) {
 			option(own)
 		case Method:
 			s.Method, s.methodChosen = option, true
+		case Label:
+			option.apply(&s.label)
 		case Effort:
 			s.Effort = option
 		case Discovery:

@@ -8,6 +8,7 @@ import (
 	"github.com/riffle-go/riffle/internal/kernel/index"
 	"github.com/riffle-go/riffle/internal/kernel/transpose"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
 	"github.com/riffle-go/riffle/schedule"
 )
@@ -36,7 +37,8 @@ type Plan struct {
 	lens       [2]int // source, destination
 	vias       [2]*index.List
 	neighbours []neighbour
-	order      []int // of the neighbours, as the method visits them
+	order      []int          // of the neighbours, as the method visits them
+	account    *stats.Account // nil unless it is measured
 	*resources
 
 	idle         mem.Pool[operation]
@@ -62,7 +64,10 @@ func NewPlan(c *world.Comm, verb world.Verb, s Settings, src, dst Side) (*Plan, 
 // Reset makes p another plan, as [NewPlan] would, in the same memory. Nothing may be in flight, and no twin open.
 // After an error the plan is closed.
 func (p *Plan) Reset(verb world.Verb, s Settings, src, dst Side) error {
+	span := stats.Begin(p.comm, verb, s.label, stats.SetUp)
+	defer span.End()
 	p.release()
+	p.account, p.stats = span.Account(), Stats{}
 	p.settings, p.kernel, p.id = s, 0, uint32(p.comm.Calls())
 	p.link(src, dst)
 	if err := p.prepare(verb); err != nil {
@@ -74,7 +79,7 @@ func (p *Plan) Reset(verb world.Verb, s Settings, src, dst Side) error {
 
 // Twin returns an empty plan with p's name and resources, for selections that change from call to call. Close it before p.
 func (p *Plan) Twin() *Plan {
-	return &Plan{comm: p.comm, settings: p.settings, kernel: p.kernel, id: p.id, resources: p.resources, twin: true}
+	return &Plan{comm: p.comm, settings: p.settings, kernel: p.kernel, id: p.id, account: p.account, resources: p.resources, twin: true}
 }
 
 // Reselect gives p other selections with the same neighbours, which each peer's must match. Nothing may be in flight.
@@ -167,7 +172,7 @@ func (p *Plan) Close(verb world.Verb) error {
 	if p.comm.Err() == nil {
 		p.release()
 	}
-	*p = Plan{comm: p.comm, settings: p.settings, resources: &resources{stats: p.stats}, closed: true}
+	*p = Plan{comm: p.comm, settings: p.settings, account: p.account, resources: &resources{stats: p.stats}, closed: true}
 	p.comm.Scratch().Trim()
 	return nil
 }

@@ -21,29 +21,6 @@ type resources struct {
 	stats   Stats
 }
 
-// Stats is what a plan has done on this rank.
-type Stats struct {
-	Method Method // the one in use
-	// Packed is the bytes that this rank has packed for other ranks, and Sent what they came to after compression.
-	// Neither counts what went straight from array to array, or through the ring.
-	Packed, Sent int64
-}
-
-// CompressionRatio returns Packed over Sent, or 1 if nothing was sent.
-func (s Stats) CompressionRatio() float64 {
-	if s.Sent == 0 {
-		return 1
-	}
-	return float64(s.Packed) / float64(s.Sent)
-}
-
-// Stats returns what the plan has done.
-func (p *Plan) Stats() Stats {
-	s := p.stats
-	s.Method = p.settings.Method
-	return s
-}
-
 // prepare gets the resources for the plan's method. It communicates unless the defaults will do.
 func (p *Plan) prepare(verb world.Verb) (err error) {
 	s := &p.settings

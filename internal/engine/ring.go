@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/transport"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -38,7 +39,9 @@ func (o *operation) drainChunk(l *lane, note []byte) {
 	}
 	defer c.Memory().Leave()
 	if chunk := c.Memory().Reach(c.WorldRank(l.pair.rank), address, (hi-l.moved)*o.width); chunk != nil {
+		span := o.metered.Enter(stats.Unpack)
 		o.arrive(l, chunk, hi)
+		span.End()
 		o.call.Send(l.pair.rank, kindFreed, answer)
 	}
 }

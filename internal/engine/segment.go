@@ -5,6 +5,7 @@ import (
 
 	"github.com/riffle-go/riffle/internal/compress"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/transport"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -122,15 +123,16 @@ func (o *operation) packSegment(l *lane) bool {
 		l.moved = hi
 	} else if room := o.room(l); o.compresses(l) {
 		o.buffer = mem.Resize(o.buffer, size)
+		span := o.metered.Enter(stats.Pack)
 		o.pack(l, o.buffer, hi)
 		l.data = room[:o.plan.codec.Encode(room, o.buffer, o.plan.settings.Compression, o.format)]
+		span.End()
 	} else {
 		o.pack(l, room, hi)
 		l.data = room[:size]
 	}
 	if !l.pair.self {
-		o.plan.stats.Packed += int64(size)
-		o.plan.stats.Sent += int64(len(l.data))
+		o.countSegment(size, len(l.data))
 	}
 	return true
 }
@@ -177,7 +179,9 @@ func (o *operation) advanceIncoming(l *lane) (moved bool) {
 	size := (hi - l.moved) * o.width
 	if o.compresses(l) {
 		o.buffer = mem.Resize(o.buffer, size)
-		if err := o.plan.codec.Decode(o.buffer, data, o.plan.settings.Compression, o.format); err != nil {
+		span := o.metered.Enter(stats.Unpack)
+		err := o.plan.codec.Decode(o.buffer, data, o.plan.settings.Compression, o.format)
+		if span.End(); err != nil {
 			_ = o.call.Fail(fmt.Errorf("from rank %d: %w", o.plan.comm.WorldRank(l.pair.rank), err))
 			return true
 		}

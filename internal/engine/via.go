@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/riffle-go/riffle/internal/kernel/index"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 )
 
 // detour is an operation's state for a side with a [Side.Via]. The lanes see the stage in place of the caller's fields.
@@ -37,7 +38,9 @@ func (o *operation) enterStages() error {
 	}
 	for i, field := range o.srcDetour.fields {
 		via := o.srcDetour.via
+		span := o.metered.Enter(stats.Pack)
 		via.Scatter(o.srcs[i], field, index.Range{Hi: via.Len(), Width: o.width, Footprint: len(field) * o.plan.comm.CacheSharers()})
+		span.End()
 	}
 	return o.divert(&o.dstDetour, o.plan.vias[to], o.dsts)
 }
@@ -46,7 +49,9 @@ func (o *operation) enterStages() error {
 func (o *operation) leaveStages(succeeded bool) {
 	for i, field := range o.dstDetour.fields {
 		if via := o.dstDetour.via; succeeded {
+			span := o.metered.Enter(stats.Unpack)
 			via.Gather(field, o.dsts[i], index.Range{Hi: via.Len(), Width: o.width, Footprint: o.footprint})
+			span.End()
 		}
 	}
 	for _, d := range [...]*detour{&o.srcDetour, &o.dstDetour} {

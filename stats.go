@@ -1,0 +1,43 @@
+package riffle
+
+import (
+	"github.com/riffle-go/riffle/internal/engine"
+	"github.com/riffle-go/riffle/internal/stats"
+)
+
+// Stats is what a plan has done on one rank, in the calls that have ended. Every plan has a method Stats that returns it,
+// after Close too. Unless the plan is measured, only Method, Packed and Compressed are set.
+//
+//	Measured   bool
+//	Name       string // see Named
+//	Method     Method // the one in use
+//	Neighbours int    // other ranks that its calls have exchanged data with
+//	Counts
+type Stats = engine.Stats
+
+// Counts is what some calls have done on one rank. No time is in two of its phases.
+//
+//	Calls                   int64 // a Start and its Wait are one; planning is none
+//	Sent, Received, Kept    int64 // bytes to other ranks, from them, and to this rank itself, by any path
+//	Packed, Compressed      int64 // the part of Sent that went as messages, and what that came to
+//	Messages, SetUpMessages int64 // sent in calls, and in planning
+//
+//	SetUp   time.Duration // planning and tuning
+//	Pack    time.Duration // from an array into a buffer
+//	Copy    time.Duration // from array to array in one pass, on the rank that does the moving
+//	Wait    time.Duration // in an exchange with nothing to move
+//	Unpack  time.Duration // from a buffer into an array
+//	Compute time.Duration // the pattern's own work, such as transforms and products
+//
+// Its method CompressionRatio divides Packed by Compressed.
+type Counts = stats.Counts
+
+// Named is the option that names a plan in statistics and traces. The default is the call that made it, such as "gs.New".
+func Named(name string) Option { return engine.Label{Name: name} }
+
+// Measured is the option that makes a plan keep [Stats]. A plan that keeps none reads no clock.
+func Measured() Option { return engine.Label{Measured: true} }
+
+// MeasureAll measures all that this rank plans from now on, on any Comm, and its calls that have no plan. It is local.
+// The environment variables RIFFLE_STATS and RIFFLE_TRACE do the same from the start.
+func MeasureAll(c *Comm) { stats.On(c.core()).All = true }
