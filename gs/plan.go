@@ -67,7 +67,7 @@ func New(c *riffle.Comm, ids []int64, options ...riffle.Option) (*Plan, error) {
 	}
 
 	local := takeCensus(ids)
-	overlaps, distinct, err := findOverlaps(c, common.ForSetUp(), local.words)
+	overlaps, distinct, err := findOverlaps(c, common.ForSetUp(c.Size()), local.words)
 	if err != nil {
 		return nil, err
 	}

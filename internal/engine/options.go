@@ -24,6 +24,9 @@ func (Setting[S]) option() {}
 
 const methodVar = "RIFFLE_METHOD"
 
+// fewRanks is the most on which a rank may as well talk to every other.
+const fewRanks = 64
+
 // Settings are the options that every pattern takes. All ranks must have the same.
 type Settings struct {
 	Method       Method
@@ -104,7 +107,11 @@ func Settle[S any](options []Option, own *S) (Settings, error) {
 }
 
 // ForSetUp returns the option that gives a pattern's own short-lived plans these settings, less tuning and compression.
-func (s Settings) ForSetUp() Option {
+// Such plans send a little to any number of ranks, so on many the crystal router keeps their messages to log P.
+func (s Settings) ForSetUp(ranks int) Option {
+	if s.Method == Auto && ranks > fewRanks {
+		s.Method = Crystal
+	}
 	return Setting[Settings](func(to *Settings) {
 		*to = Settings{Method: s.Method, Discovery: s.Discovery, Scratch: s.Scratch, Capped: s.Capped, methodChosen: true}
 	})
