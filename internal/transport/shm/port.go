@@ -18,8 +18,10 @@ type Board struct {
 
 // Port is one rank's use of its mailbox and its node's board: the part of a transport that both kinds share.
 type Port struct {
+	_     [mem.Line]byte
 	Own   *Mailbox
 	Board *Board
+	_     [mem.Line]byte // goroutine peers read Own with every note, and the owner writes the rest with every poll
 
 	next cursor
 	held bool // the last note polled still takes room
