@@ -43,16 +43,21 @@ func TestCollectivesUnderMPI(t *testing.T) { UnderMPI(t, 3, "collectives") }
 func series(rank, n int) []int64 {
 	s := make([]int64, n)
 	for i := range s {
-		s[i] = int64((rank*37+i*11)%23 - 9)
+		s[i] = int64((rank*37+i*11+i/23)%23 - 9)
 	}
 	return s
 }
 
-// checkCollectives tries lengths that go in a note, in a transfer, and in several segments.
+// checkCollectives tries lengths that go in a note, just not, in two segments and, on few ranks, in more than may be in flight.
 func checkCollectives(c *riffle.Comm) {
-	for round, n := range []int{0, 1, 5, 3000, 33000} {
+	lengths := []int{0, 1, 5, 1025, 3000, 33000}
+	if c.Size() <= 3 {
+		lengths = append(lengths, 200001)
+	}
+	for round, n := range lengths {
 		root := round % c.Size()
-		values := series(c.Rank(), n)
+		own := func() []int64 { return append(Buffer[int64](c, n, (c.Rank()+round)%2 == 0)[:0], series(c.Rank(), n)...) }
+		values := own()
 		Check(riffle.Broadcast(c, values, root))
 		Check(Equal("Broadcast", values, series(root, n)))
 
@@ -77,7 +82,7 @@ func checkCollectives(c *riffle.Comm) {
 					total[k] = [...]int64{total[k] + v, total[k] * v, min(total[k], v), max(total[k], v)}[i]
 				}
 			}
-			reduced, scanned := series(c.Rank(), n), series(c.Rank(), n)
+			reduced, scanned := own(), own()
 			Check(cmp.Or(riffle.AllReduce(c, reduced, op), riffle.ExclusiveScan(c, scanned, op), c.Barrier()))
 			Check(cmp.Or(Equal("AllReduce", reduced, total), Equal("ExclusiveScan", scanned, below)))
 		}
@@ -87,6 +92,7 @@ func checkCollectives(c *riffle.Comm) {
 func checkSameBits(c *riffle.Comm) error {
 	type metres float64
 	sum := []metres{[]metres{1e16, 1, -1e16}[c.Rank()%3]}
+	many := slices.Repeat(sum, 40000)
 	least := []float32{float32(c.Rank()), float32(c.Rank())}
 	if c.Rank() == c.Size()/2 {
 		least[1] = float32(math.NaN())
@@ -97,8 +103,8 @@ func checkSameBits(c *riffle.Comm) error {
 		return fmt.Errorf("the minima are %v and the product is %v", least, product)
 	}
 	sums := make([]metres, c.Size())
-	Check(riffle.AllGather(c, sums, sum))
-	return Equal("the ranks' sums", sums, slices.Repeat(sum, c.Size()))
+	Check(cmp.Or(riffle.AllGather(c, sums, sum), riffle.AllReduce(c, many, riffle.Sum)))
+	return cmp.Or(Equal("the ranks' sums", sums, slices.Repeat(sum, c.Size())), Equal("a long sum", many, slices.Repeat(sum, len(many))))
 }
 
 func checkSplit(c *riffle.Comm) error {

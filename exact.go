@@ -19,9 +19,9 @@ func ExactSum[T Float](c *Comm, values []T) (T, error) {
 	if err != nil {
 		return 0, err
 	}
-	var sum exact.Sum
-	exact.Add(&sum, values)
-	return total[T](c, sig, &sum)
+	sum := emptySum(c)
+	exact.Add(sum, values)
+	return total[T](c, sig, sum)
 }
 
 // ExactDot is the [ExactSum] of the products x[i]*y[i], each rounded to T. On each rank, x and y have the same length.
@@ -33,9 +33,16 @@ func ExactDot[T Float](c *Comm, x, y []T) (T, error) {
 	if _, errY := signature(c, world.ExactDot, nil, y); errX != nil || errY != nil {
 		return 0, c.core().Err()
 	}
-	var sum exact.Sum
-	exact.AddProducts(&sum, x, y)
-	return total[T](c, sig, &sum)
+	sum := emptySum(c)
+	exact.AddProducts(sum, x, y)
+	return total[T](c, sig, sum)
+}
+
+// emptySum spares each call an allocation: peers may read a sum, so it cannot be on the stack.
+func emptySum(c *Comm) *exact.Sum {
+	sum := world.Kept[exact.Sum](c.core())
+	*sum = exact.Sum{}
+	return sum
 }
 
 func total[T Float](c *Comm, sig world.Signature, sum *exact.Sum) (T, error) {

@@ -2,102 +2,88 @@ package world
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/transport"
 )
 
-const (
-	kindCollective Kind = 0
-	// segment is how many bytes are reduced at a time. It bounds scratch memory, and holds whole numbers.
-	segment = 256 << 10
-)
-
-// Combine merges every rank's data in rank order, by recursive doubling, and returns the same bytes on all.
-// merge appends to out what lower ranks' a and higher ranks' b come to. The result is valid until the Talk's next
-// collective, and is nil after a failure.
-func (t *Talk) Combine(data []byte, merge func(out, a, b []byte) []byte) []byte {
-	me, size := t.comm.rank, t.comm.size
-	own, theirs, merged := &t.scratch[0], &t.scratch[1], &t.scratch[2]
-	*own = append((*own)[:0], data...)
-	absorb := func(peer int) {
-		*theirs = t.Receive(peer, kindCollective, *theirs)
-		if t.Flush(); t.err != nil {
-			return
-		}
-		a, b := *own, *theirs
-		if peer < me {
-			a, b = b, a
-		}
-		*own, *merged = merge((*merged)[:0], a, b), *own
-	}
-
-	// The first ranks pair up, which leaves a power of two of players.
-	players := 1 << (bits.Len(uint(size)) - 1)
-	pairs := size - players
-	paired := me < 2*pairs
-	if paired && me%2 == 1 {
-		t.Send(me-1, kindCollective, *own)
-		*theirs = t.Receive(me-1, kindCollective, *theirs)
-		*own, *theirs = *theirs, *own
-	} else {
-		player := max(me/2, me-pairs)
-		if paired {
-			absorb(me + 1)
-		}
-		for bit := 1; bit < players; bit *= 2 {
-			peer := (player ^ bit) + min(player^bit, pairs)
-			t.Send(peer, kindCollective, *own)
-			absorb(peer)
-		}
-		if paired {
-			t.Send(me+1, kindCollective, *own)
-		}
-	}
-	if t.Flush(); t.err != nil {
-		return nil
-	}
-	return *own
-}
-
-// Barrier returns once every rank has called it.
-func (t *Talk) Barrier() { t.Combine(nil, concatenate) }
-
-func concatenate(out, a, b []byte) []byte { return append(append(out, a...), b...) }
-
-// Barrier returns once every rank has called it.
-func (c *Comm) Barrier() error {
-	t := c.Open(Signature{Verb: Barrier})
-	t.Barrier()
-	return t.Close()
-}
-
-// AllGather fills all with every rank's mine, in rank order.
+// AllGather fills all with every rank's mine, in rank order. After the step at distance d, a rank has
+// its own block and the 2d-1 that follow it, round the end of all.
 func (c *Comm) AllGather(sig Signature, all, mine []byte) error {
-	t := c.Open(sig)
-	copy(all, t.Combine(mine, concatenate))
+	t, block := c.Open(sig), len(mine)
+	copy(all[c.rank*block:], mine)
+	if block == 0 {
+		t.Barrier()
+	}
+	// next returns the segment at an offset from a rank's block.
+	next := func(rank, offset, end int) []byte {
+		rest := all[(rank*block+offset)%len(all):]
+		return rest[:min(len(rest), end-offset, segment)]
+	}
+	for d := 1; d < c.size; d *= 2 {
+		to, from, end := (c.rank-d+c.size)%c.size, (c.rank+d)%c.size, min(d, c.size-d)*block
+		for sent, got := 0, 0; sent < end || got < end; {
+			if sent < end {
+				part := next(c.rank, sent, end)
+				t.lend(to, part)
+				sent += len(part)
+			}
+			if got < end {
+				part := next(from, got, end)
+				t.take(from, part)
+				got += len(part)
+			}
+		}
+	}
 	return t.Close()
 }
 
-// Concatenate returns every rank's mine, of any length, one after another in rank order.
-func (c *Comm) Concatenate(sig Signature, mine []byte) ([]byte, error) {
-	t := c.Open(sig)
-	all := slices.Clone(t.Combine(mine, concatenate))
-	return all, t.Close()
-}
-
-// AllReduce replaces values by their reduction over all ranks.
+// AllReduce replaces values by their reduction over all ranks. The order of the arithmetic is the bracket's, whatever their length.
 func (c *Comm) AllReduce(sig Signature, values []byte, r *arith.Reduction) error {
-	t := c.Open(sig)
+	t, b := c.Open(sig), c.bracket()
 	forSegments(values, func(part []byte) {
-		copy(part, t.Combine(part, func(out, a, b []byte) []byte {
-			out = mem.Resize(out, len(a))
-			r.Apply(out, a, b)
-			return out
-		}))
+		switch {
+		case b.sitsOut:
+			t.lend(b.partner, part)
+			t.take(b.partner, part)
+		case b.partner != Nobody:
+			t.absorb(b.partner, part, r)
+			t.play(&b, 1, part, r)
+			t.lend(b.partner, part)
+		default:
+			t.play(&b, 1, part, r)
+		}
 	})
 	return t.Close()
+}
+
+// play reduces part over the players, from the round for bit on. Opponents share out a part that
+// is too long for a note, and trade their halves once those are complete.
+func (t *Talk) play(b *bracket, bit int, part []byte, r *arith.Reduction) {
+	if bit == b.players {
+		return
+	}
+	peer, own, other := b.opponent(bit), part, part
+	halved := len(part) > transport.MaxBody
+	if halved {
+		cut := mem.RoundUp(len(part)/2, mem.Line)
+		own, other = t.inRankOrder(part[:cut], peer, part[cut:])
+	}
+	t.lend(peer, other)
+	t.absorb(peer, own, r)
+	t.play(b, 2*bit, own, r)
+	if halved {
+		t.lend(peer, own)
+		t.take(peer, other)
+	}
+}
+
+func (t *Talk) absorb(peer int, own []byte, r *arith.Reduction) {
+	t.visit(peer, len(own), func(theirs []byte) {
+		a, b := t.inRankOrder(own, peer, theirs)
+		r.Apply(own, a, b)
+	})
 }
 
 // Reduce is AllReduce for the library's own counts and hashes.
@@ -106,41 +92,38 @@ func Reduce[T int | uint64](c *Comm, verb Verb, op arith.Op, values []T) error {
 	return c.AllReduce(Signature{Verb: verb}, mem.Bytes(values), r)
 }
 
-// forSegments calls f at least once, so that a rank with no values still has its signature checked.
-func forSegments(values []byte, f func(part []byte)) {
-	for lo := 0; lo == 0 || lo < len(values); lo += segment {
-		f(values[lo:min(lo+segment, len(values))])
-	}
-}
-
 // ExclusiveScan replaces values by their reduction over the lower ranks.
 func (c *Comm) ExclusiveScan(sig Signature, values []byte, r *arith.Reduction) error {
 	t := c.Open(sig)
-	running, theirs := &t.scratch[0], &t.scratch[1]
 	forSegments(values, func(part []byte) {
 		// After the step at distance d, running covers this rank and the 2d-1 below it, and part all but this rank.
-		*running = append((*running)[:0], part...)
+		running := part
+		if c.rank > 0 && c.rank+2 < c.size {
+			t.scratch[1] = append(t.scratch[1][:0], part...)
+			running = t.scratch[1]
+		}
 		for d := 1; d < c.size; d *= 2 {
 			if c.rank+d < c.size {
-				t.Send(c.rank+d, kindCollective, *running)
+				t.give(c.rank+d, running)
 			}
 			if c.rank < d {
 				continue
 			}
-			*theirs = t.Receive(c.rank-d, kindCollective, *theirs)
-			if t.Flush(); t.err != nil {
-				return
-			}
-			r.Apply(*running, *theirs, *running)
-			if d == 1 {
-				copy(part, *theirs)
-			} else {
-				r.Apply(part, *theirs, part)
-			}
+			t.visit(c.rank-d, len(part), func(theirs []byte) {
+				if c.rank+2*d < c.size {
+					r.Apply(running, theirs, running)
+				}
+				if d == 1 {
+					copy(part, theirs)
+				} else {
+					r.Apply(part, theirs, part)
+				}
+			})
 		}
-		t.Flush()
-		for i := 0; c.rank == 0 && i < len(part); {
-			i += copy(part[i:], r.Identity)
+		if c.rank == 0 {
+			for filled := copy(part, r.Identity); filled < len(part); {
+				filled += copy(part[filled:], part[:filled])
+			}
 		}
 	})
 	return t.Close()
@@ -154,12 +137,16 @@ func (c *Comm) Broadcast(sig Signature, values []byte, root int) error {
 	span := 1 << bits.Len(uint(c.size-1)) // of the subtree under this rank
 	if place > 0 {
 		span = place & -place
-		t.Receive((place-span+root)%c.size, kindCollective, values)
 	}
-	for span /= 2; span > 0; span /= 2 {
-		if place+span < c.size {
-			t.Send((place+span+root)%c.size, kindCollective, values)
+	forSegments(values, func(part []byte) {
+		if place > 0 {
+			t.take((place-span+root)%c.size, part)
 		}
-	}
+		for child := span / 2; child > 0; child /= 2 {
+			if place+child < c.size {
+				t.lend((place+child+root)%c.size, part)
+			}
+		}
+	})
 	return t.Close()
 }

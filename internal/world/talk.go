@@ -21,6 +21,8 @@ type Talk struct {
 	awaited int
 	kind    Kind
 	scratch [3][]byte
+	loans   []loan // oldest first
+	word    [8]byte
 }
 
 // Open begins a blocking call.
@@ -33,7 +35,7 @@ func (c *Comm) Open(sig Signature) *Talk {
 
 // Close ends the call once all that it sent has gone.
 func (t *Talk) Close() error {
-	if t.err == nil {
+	if t.settle(0); t.err == nil {
 		t.err = t.call.Await(t.call.Flushed) // even a call that only sent hears the news
 	}
 	if t.err == nil && len(t.letters) > 0 {
