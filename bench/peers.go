@@ -45,7 +45,8 @@ func peers(pattern string) []peer {
 				arguments: transposeArguments,
 			},
 		},
-		"inplace": {fftwInPlace},
+		"inplace":    {fftwInPlace},
+		"collective": {{name: "MPI", source: "collective_mpi.c", debian: "libopenmpi-dev", arguments: shapeArguments}},
 		"halo": {
 			{name: "PETSc DMDA", source: "halo_petsc.c", debian: "libpetsc-real-dev", pkgConfig: "PETSc", arguments: shapeArguments},
 			{name: "C on MPI", source: "halo_mpi.c", debian: "libopenmpi-dev", arguments: shapeArguments},

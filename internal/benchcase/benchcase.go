@@ -85,6 +85,7 @@ func Patterns() []Pattern {
 		gsPattern(),
 		multiplyPattern(),
 		fftPattern(),
+		collectivePattern(),
 	}
 }
 

@@ -20,7 +20,8 @@ func TestRunOnAnyRankCount(t *testing.T) {
 		{Pattern: "halo", Shape: Shape{4, 5, 6}, Element: Float64, Params: Params{"width": 3, "fields": 2}},
 		{Pattern: "halo", Shape: Shape{4, 5, 6}, Element: Float64, Params: Params{"width": 1, "fields": 1, "axis": 2}},
 	}
-	cases = slices.Concat(cases, smallRouteCases(), smallGSCases())
+	collectives := slices.DeleteFunc(collectivePattern().Standard, func(k Case) bool { return k.Shape[0] > 1000 })
+	cases = slices.Concat(cases, collectives, smallRouteCases(), smallGSCases())
 	for _, ranks := range []int{1, 2, 5} {
 		for _, k := range cases {
 			t.Run(fmt.Sprintf("%v on %d", k, ranks), func(t *testing.T) {
