@@ -23,4 +23,5 @@ func Alloc[T any](c *Comm, n int) ([]T, error) {
 }
 
 // Free gives back a slice that [Alloc] returned, which must not be used again. It is collective.
+// A call that is passed any part of it fails, unless a later Alloc has put the memory to use.
 func Free[T any](c *Comm, buf []T) error { return c.core().Free(mem.Bytes(buf)) }

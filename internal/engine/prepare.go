@@ -12,7 +12,8 @@ import (
 
 // resources is what a plan's method needs. A plan shares it with its twins.
 type resources struct {
-	segment int // the most bytes of items in one
+	segment int         // the most bytes of items in one
+	lease   world.Lease // on the next two
 	group   *world.Group
 	window  *world.Window
 	exposed *world.Exposed
@@ -32,7 +33,10 @@ func (p *Plan) prepare(verb world.Verb) (err error) {
 			return err
 		}
 	}
-	if p.group, p.window, err = s.Method.needs(p.comm, verb); err == nil && s.Method == PutSignal {
+	if p.group, p.window, err = s.Method.needs(p.comm, verb); p.group != nil || p.window != nil {
+		p.lease = p.comm.Lease()
+	}
+	if err == nil && s.Method == PutSignal {
 		err = p.openSlots(verb)
 	}
 	return err
@@ -96,5 +100,6 @@ func (p *Plan) release() {
 	if !p.twin {
 		p.window.Withdraw(p.exposed)
 		p.exposed = nil
+		p.lease.End()
 	}
 }

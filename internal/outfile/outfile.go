@@ -1,6 +1,7 @@
 // Package outfile writes a file from all ranks so that it appears whole or not at all.
 //
-// The ranks fill a temporary file beside the target, and rank 0 renames it once all have succeeded.
+// The ranks fill a temporary file beside the target, and rank 0 renames it once all have succeeded. Where the
+// system allows, and the ranks are on one machine, the file has no name until then, so not even SIGKILL leaves it behind.
 // A symbolic link is followed, and a file that is replaced keeps its permissions and, where allowed, its owner.
 // A pipe or a device cannot be replaced, so rank 0 writes straight into it.
 package outfile
@@ -13,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -67,13 +69,23 @@ func Write(c *world.Comm, s Spec, fill func(*File) error) error {
 	}
 	defer func() { _ = f.file.Close() }()
 
-	if c.Rank() == 0 {
+	var nameless *os.File // rank 0's, open until it has a name
+	defer func() { _ = nameless.Close() }()
+	if !f.stream {
+		if nameless, f.file, err = t.shareNameless(c, s); err != nil {
+			return err
+		}
+	}
+	named := f.file == nil
+	if c.Rank() == 0 && named {
 		f.file, err = t.create(s.Size)
+	} else if c.Rank() == 0 && s.Size > 0 {
+		err = reserve(f.file, s.Size)
 	}
 	if err := agree(err); err != nil {
 		return err
 	}
-	if c.Rank() > 0 && !f.stream {
+	if c.Rank() > 0 && !f.stream && named {
 		if f.file, err = os.OpenFile(temp, os.O_WRONLY, 0); errors.Is(err, fs.ErrNotExist) {
 			err = errors.New("this rank does not see the file that rank 0 made; all ranks must share the directory")
 		}
@@ -92,9 +104,27 @@ func Write(c *world.Comm, s Spec, fill func(*File) error) error {
 		return err
 	}
 	if c.Rank() == 0 && !f.stream {
-		err = os.Rename(temp, t.path)
+		err = t.publish(nameless)
 	}
 	return agree(err)
+}
+
+// shareNameless gives rank 0 a file that has no name, and every rank a handle on it, or else nil to all. It is collective.
+func (t target) shareNameless(c *world.Comm, s Spec) (nameless, own *os.File, err error) {
+	var card string
+	if c.Rank() == 0 {
+		nameless, card = createNameless(t.dir(), t.mode())
+	}
+	all, err := c.Concatenate(world.Signature{Verb: s.Verb}, []byte(card))
+	missing := []int{0}
+	if own = openNameless(string(all)); own == nil {
+		missing[0] = 1
+	}
+	if err = cmp.Or(err, world.Reduce(c, s.Verb, arith.Max, missing)); err != nil || missing[0] > 0 {
+		_, _ = nameless.Close(), own.Close()
+		return nil, nil, err
+	}
+	return nameless, own, nil
 }
 
 // share returns the text, which only rank 0 has, or the error of any rank.

@@ -22,6 +22,9 @@ func Check(path string) error {
 	if err != nil || t.temp == "" {
 		return describe(path, err)
 	}
+	if f, _ := createNameless(t.dir(), t.mode()); f != nil {
+		return f.Close()
+	}
 	f, err := t.create(0)
 	if err != nil {
 		return describe(path, err)
@@ -75,15 +78,37 @@ func (t target) create(size int64) (*os.File, error) {
 	if t.temp == "" {
 		return os.OpenFile(t.path, os.O_WRONLY, 0)
 	}
-	mode := fs.FileMode(0o666)
-	if t.old != nil {
-		mode = 0o600 // the old file may be private
-	}
-	f, err := os.OpenFile(t.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err := os.OpenFile(t.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, t.mode())
 	if err == nil && size > 0 {
 		err = reserve(f, size)
 	}
 	return f, err
+}
+
+func (t target) dir() string {
+	dir, _ := filepath.Split(t.path)
+	return dir + "."
+}
+
+func (t target) mode() fs.FileMode {
+	if t.old != nil {
+		return 0o600 // the old file may be private
+	}
+	return 0o666
+}
+
+// publish puts the finished file in place: the one without a name, if there is one.
+func (t target) publish(nameless *os.File) error {
+	if nameless != nil {
+		// A link cannot replace a file, so then it takes the temporary name for a moment.
+		if err := link(nameless, t.path); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if err := link(nameless, t.temp); err != nil {
+			return err
+		}
+	}
+	return os.Rename(t.temp, t.path)
 }
 
 // inherit gives f the owner and permissions of the file that it replaces.

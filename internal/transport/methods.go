@@ -32,6 +32,8 @@ type Group interface {
 	AllToAll(send, receive Blocks, plain bool) Persistent
 	// Window opens the group to one-sided calls. All members call it, once. It may wait for them.
 	Window() (Window, error)
+	// Free ends the group, and its window, which has no block attached. All members call it. It may wait for them.
+	Free()
 }
 
 // Blocks is a part of a buffer for each member of a group.

@@ -88,6 +88,9 @@ type Memory interface {
 	Alloc(n int) ([]byte, error)
 	// Free takes back a whole block from Alloc. Its addresses stay mapped.
 	Free(block []byte)
+	// Retire takes back a block's memory, but keeps Alloc off its addresses. It reports whether Go's
+	// collector sees to those, once no slice is left. If not, Free does.
+	Retire(block []byte) (collected bool)
 	// Reserve adds n to a count of bytes that near ranks keep together, and returns the sum.
 	Reserve(n int64) int64
 	// Locate returns b's address, or Private. The caller keeps b alive while peers use it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"syscall"
 
 	"github.com/riffle-go/riffle/internal/mem"
 )
@@ -18,17 +19,17 @@ func (c *Comm) Alloc(count, size int, err error) ([]byte, error) {
 	case count < 0:
 		err = fmt.Errorf("the length is %d, want 0 or more", count)
 	case size > 0 && int64(count) > total/int64(size):
-		err = fmt.Errorf("%d elements of %d bytes do not fit in the available %d bytes of memory", count, size, total)
+		err = Explain(syscall.ENOMEM, "%d elements of %d bytes do not fit in the available %d bytes of memory", count, size, total)
 	default:
 		n = count * size
 		if sum := r.transport.Reserve(int64(n)); sum > total {
-			err = fmt.Errorf("the ranks on this machine want at least %d bytes, but may use %d", sum, total)
+			err = Explain(syscall.ENOMEM, "the ranks on this machine want at least %d bytes, but may use %d", sum, total)
 		}
 	}
 	var block []byte
 	if err = c.Agree(Alloc, "", err); err == nil {
 		if n > 0 {
-			block, err = r.transport.Alloc(n)
+			block, err = r.memory.lend(n)
 		}
 		err = c.Agree(Alloc, "", err)
 	}
@@ -57,7 +58,7 @@ func (c *Comm) Free(b []byte) error {
 	}
 	if known {
 		delete(r.blocks, mem.Address(block))
-		r.transport.Free(block)
+		r.memory.takeBack(block)
 	}
 	return c.unreserve(Free, len(block))
 }

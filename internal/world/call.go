@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/transport"
 )
 
@@ -74,9 +75,13 @@ func (c *Comm) Begin(call *Call, sig Signature, h Handler) error {
 	r := c.local
 	*c.calls++
 	call.comm, call.handler, call.stall = c, h, stall{}
+	sig.Verb, sig.Fields = r.outer.name(sig.Verb), max(sig.Fields, r.outer.fields)
 	call.header = transport.Header{Comm: c.id, Call: *c.calls, Signature: sig.words(), Source: int32(c.rank)}
-	if err := r.check(); err != nil {
-		return err
+	if call == &r.talk.call {
+		call.header.Signature[0] |= uint64(c.tick(sig.Verb)) << placeShift
+	}
+	if r.check() != nil {
+		return r.failureIn(sig.Verb)
 	}
 	r.active = append(r.active, call)
 	r.history.add(&call.header)
@@ -87,7 +92,7 @@ func (c *Comm) Begin(call *Call, sig Signature, h Handler) error {
 		r.balance -= share * uint64(c.size)
 	}
 	r.deliverEarly(call)
-	return r.failure
+	return r.failureIn(sig.Verb)
 }
 
 // End retires a call that has got all its messages and is Flushed, or whose world has failed.
@@ -102,7 +107,11 @@ func (c *Call) End() {
 func (c *Call) Verb() Verb { return signatureOf(c.header.Signature).Verb }
 
 // Fail ends the world with err as this rank's error in the call, and returns the world's failure.
-func (c *Call) Fail(err error) error { return c.comm.Fail(c.Verb(), err) }
+func (c *Call) Fail(err error) error {
+	r := c.comm.local
+	_ = r.fail(&Error{Call: c.Verb().String(), Rank: r.id, Err: err})
+	return r.failureIn(c.Verb())
+}
 
 // Send starts a message to a peer's part in the call. Up to [Comm.NoteLimit] bytes are copied at once.
 // More must stay as they are until Flushed.
@@ -182,20 +191,28 @@ func (c *Call) deliver(n *transport.Note) {
 	c.handler.Handle(m)
 }
 
-// CheckIdle returns an error if reading the named bytes, or writing them, would disturb a call in flight.
+// CheckIdle returns an error if reading the named bytes, or writing them, would disturb a call in flight, or if they are freed.
 func (c *Comm) CheckIdle(name string, b []byte, writing bool) error {
-	if call := c.InUse(b, writing); call != nil {
-		return fmt.Errorf("%s is in use by %v: wait for that first", name, call.Verb())
+	if err := c.InUse(b, writing); err != nil {
+		return fmt.Errorf("%s is %w", name, err)
 	}
 	return nil
 }
 
-// InUse returns such a call, or nil.
-func (c *Comm) InUse(b []byte, writing bool) *Call {
+// CheckList is [Comm.CheckIdle] for a list that a call reads before it returns.
+func CheckList[T any](c *Comm, name string, list []T) error {
+	return c.CheckIdle(name, mem.Bytes(list), false)
+}
+
+// InUse is CheckIdle without the name, which may be dear to make.
+func (c *Comm) InUse(b []byte, writing bool) error {
 	for _, call := range c.local.active {
 		if call.handler.Conflicts(b, writing) {
-			return call
+			return fmt.Errorf("in use by %v: wait for that first", call.Verb())
 		}
+	}
+	if c.local.memory.isFreed(b) {
+		return errFreed
 	}
 	return nil
 }

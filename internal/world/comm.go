@@ -17,6 +17,8 @@ type Comm struct {
 	members    []int // world ranks; nil for the world itself
 	rank, size int
 	calls      *uint64
+	clocks     []*clock
+	leases     int
 	group      *Group
 	window     *Window
 	windowErr  error
@@ -24,7 +26,7 @@ type Comm struct {
 
 func (r *rank) newComm(id uint64, members []int, rank int) *Comm {
 	c := &Comm{local: r, id: id, members: members, rank: rank, size: cmp.Or(len(members), r.transport.Size()), calls: new(uint64)}
-	r.calls[id] = c.calls
+	r.calls[id], c.clocks = c.calls, []*clock{{}}
 	return c
 }
 
@@ -64,7 +66,7 @@ func (c *Comm) WorldRank(rank int) int {
 }
 
 // Memory returns the shared memory of this rank's node. It counts in world ranks.
-func (c *Comm) Memory() transport.Memory { return c.local.transport }
+func (c *Comm) Memory() transport.Memory { return &c.local.memory }
 
 // Chunks returns this rank's pool of chunks.
 func (c *Comm) Chunks() *Chunks { return &c.local.chunks }
@@ -83,18 +85,24 @@ func (c *Comm) Err() error { return c.local.check() }
 
 // Blame returns err as this rank's error in a call.
 func (c *Comm) Blame(verb Verb, err error) error {
-	return &Error{Call: verb.String(), Rank: c.local.id, Err: err}
+	return &Error{Call: c.local.outer.name(verb).String(), Rank: c.local.id, Err: err}
 }
 
 // Fail ends the world with err as this rank's error in a call, and returns the world's failure.
-func (c *Comm) Fail(verb Verb, err error) error { return c.local.fail(c.Blame(verb, err)) }
+func (c *Comm) Fail(verb Verb, err error) error {
+	_ = c.local.fail(c.Blame(verb, err))
+	return c.local.failureIn(verb)
+}
 
 // Split returns the group of ranks that pass the same color, ordered by key and then by rank,
 // or nil for a negative color. It is collective.
 func (c *Comm) Split(color, key int) (*Comm, error) {
-	type choice struct{ color, key, rank int }
+	type choice struct{ color, key, rank, unleased int }
 	all := make([]choice, c.size)
-	err := c.AllGather(Signature{Verb: Split}, mem.Bytes(all), mem.Bytes([]choice{{color, key, c.rank}}))
+	err := c.AllGather(Signature{Verb: Split}, mem.Bytes(all), mem.Bytes([]choice{{color, key, c.rank, len(c.unleased())}}))
+	if err == nil && slices.ContainsFunc(all, func(m choice) bool { return m.unleased > 0 }) {
+		err = c.reclaim(Split)
+	}
 	if err != nil || color < 0 {
 		return nil, err
 	}
@@ -104,5 +112,7 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	for i, m := range group {
 		members[i] = c.WorldRank(m.rank)
 	}
-	return c.local.newComm(hash(c.id, *c.calls, uint64(color)), members, slices.Index(members, c.local.id)), nil
+	sub := c.local.newComm(hash(c.id, *c.calls, uint64(color)), members, slices.Index(members, c.local.id))
+	sub.clocks = c.clocksFor(members)
+	return sub, nil
 }

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // Errors that an [Error] may wrap.
 var (
 	ErrMismatch = errors.New("ranks disagree")
 	ErrDeadlock = errors.New("deadlock")
+	ErrPanic    = errors.New("panic")
+	ErrInvalid  = errors.New("invalid call")
 )
 
 // Error says which rank went wrong, in which call, and how.
@@ -31,6 +34,16 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// Is makes ErrInvalid the kind of each error in a call that has no other.
+func (e *Error) Is(target error) bool {
+	return target == ErrInvalid && e.Call != "" && kindOf(e.Err) == 0
+}
+
+// Explain returns an error that has a kind, such as an error number of the system's, but only its own text.
+func Explain(kind error, format string, args ...any) error {
+	return &relayed{fmt.Sprintf(format, args...), kind}
+}
+
 // relayed is an error that came from another rank as text.
 type relayed struct {
 	text  string
@@ -41,7 +54,16 @@ func (e *relayed) Error() string { return e.text }
 func (e *relayed) Unwrap() error { return e.cause }
 
 // sentinels keep their identity from rank to rank.
-var sentinels = []error{nil, ErrMismatch, ErrDeadlock, context.Canceled, context.DeadlineExceeded}
+var sentinels = []error{nil, ErrMismatch, ErrDeadlock, ErrPanic, context.Canceled, context.DeadlineExceeded, errors.ErrUnsupported}
+
+// kindOf returns the index of err's sentinel, or else its system error number negated, or else 0.
+func kindOf(err error) int {
+	if i := slices.IndexFunc(sentinels, func(s error) bool { return errors.Is(err, s) }); i > 0 {
+		return i
+	}
+	number, _ := errors.AsType[syscall.Errno](err)
+	return -int(number)
+}
 
 const (
 	separator = "\x00"
@@ -49,14 +71,13 @@ const (
 	maxText = 3800
 )
 
-// encode turns an error into text from which decode rebuilds its message, its Error and its sentinel.
+// encode turns an error into text from which decode rebuilds its message, its Error and its kind.
 func encode(err error) string {
 	clean := func(err error) string {
 		text := strings.ReplaceAll(err.Error(), separator, " ")
 		return text[:min(len(text), maxText)]
 	}
-	sentinel := slices.IndexFunc(sentinels, func(s error) bool { return errors.Is(err, s) })
-	parts := []string{clean(err), strconv.Itoa(max(sentinel, 0))}
+	parts := []string{clean(err), strconv.Itoa(kindOf(err))}
 	if e, ok := errors.AsType[*Error](err); ok {
 		parts = append(parts, e.Call, strconv.Itoa(e.Rank), clean(e.Err))
 	}
@@ -68,8 +89,11 @@ func decode(text string) error {
 	parts := strings.Split(text, separator)
 	var cause error
 	if len(parts) >= 2 {
-		sentinel, _ := strconv.Atoi(parts[1])
-		cause = sentinels[sentinel]
+		if kind, _ := strconv.Atoi(parts[1]); kind < 0 {
+			cause = syscall.Errno(-kind)
+		} else {
+			cause = sentinels[kind]
+		}
 	}
 	if len(parts) == 5 {
 		rank, _ := strconv.Atoi(parts[3])

@@ -26,7 +26,7 @@ func (q *Queue) Serves(place uint64) bool { return q.serving == place }
 // Leave ends the present turn.
 func (q *Queue) Leave() { q.serving++ }
 
-// Group returns c's group. It is collective the first time.
+// Group returns c's group, which lasts as long as a [Lease] does. It is collective if there is none.
 func (c *Comm) Group(verb Verb) (*Group, error) {
 	if c.group != nil {
 		return c.group, nil
@@ -35,14 +35,18 @@ func (c *Comm) Group(verb Verb) (*Group, error) {
 	for rank := range members {
 		members[rank] = c.WorldRank(rank)
 	}
+	if err := c.reclaim(verb); err != nil {
+		return nil, err
+	}
 	g := new(Group)
 	if err := c.together(verb, func() (err error) {
-		g.Group, err = c.local.transport.Group(c.id, members)
+		g.Group, err = c.local.transport.Group(hash(c.id, *c.calls), members)
 		return err
 	}); err != nil {
 		return nil, err
 	}
 	c.group = g
+	c.hold()
 	return g, nil
 }
 

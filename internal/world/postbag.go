@@ -123,12 +123,16 @@ func (r *rank) begun(h *transport.Header) bool {
 // mismatch fails the world because a note does not fit this rank's call, which may be forgotten.
 func (r *rank) mismatch(n *transport.Note, own *transport.Header) {
 	theirs := signatureOf(n.Signature)
-	verb, mine := theirs.Verb, "something else"
+	verb, mine, other := theirs.Verb, "something else", theirs.String()
 	if own != nil {
 		verb, mine = signatureOf(own.Signature).Verb, signatureOf(own.Signature).String()
 	}
+	if mine == other {
+		mine = fmt.Sprintf("%s after %v", mine, placeOf(own.Signature).after())
+		other = fmt.Sprintf("in another order among the calls on other communicators, after %v,", placeOf(n.Signature).after())
+	}
 	_ = r.fail(&Error{Call: verb.String(), Rank: r.id, Err: fmt.Errorf(
-		"%w: call %d is %s here, but %v on rank %d", ErrMismatch, n.Call, mine, theirs, n.From)})
+		"%w: call %d is %s here, but %s on rank %d", ErrMismatch, n.Call, mine, other, n.From)})
 }
 
 // history remembers the latest calls, so that an error can say what they were.

@@ -48,6 +48,8 @@ type rank struct {
 	calls   map[uint64]*uint64 // by communicator: how many have begun
 	active  []*Call
 	history history
+	outer   outer
+	clocks  map[uint64]*clock // by a hash of their ranks
 	// balance sums to zero over the ranks exactly if they made the same calls.
 	balance uint64
 
@@ -61,10 +63,11 @@ type rank struct {
 	lastTypeID TypeID
 
 	talk    Talk
+	memory  ledger
+	holders []*Comm            // those that have a group or a window
 	blocks  map[uintptr][]byte // from Alloc, by address
 	chunks  Chunks
 	scratch Scratch
-	exposed []*Exposed // kept alive, since peers hold bare addresses
 	kept    map[reflect.Type]any
 }
 
@@ -81,10 +84,11 @@ func (p *Process) Serve(t transport.Transport, fn func(*Comm) error, done func(e
 	r := &rank{
 		Process: p, transport: t, id: t.Rank(),
 		calls: map[uint64]*uint64{}, types: map[reflect.Type]TypeID{}, blocks: map[uintptr][]byte{},
-		chunks: Chunks{memory: t}, scratch: Scratch{memory: t},
+		clocks: map[uint64]*clock{}, memory: ledger{Memory: t},
 	}
+	r.chunks.memory, r.scratch.memory = &r.memory, &r.memory
 	defer context.AfterFunc(p.ctx, t.Wake)()
-	err := errors.New("its goroutine exited")
+	err := Explain(ErrPanic, "its goroutine exited")
 	defer func() {
 		if v := recover(); v != nil {
 			err = panicError(v)
@@ -99,7 +103,7 @@ func panicError(v any) error {
 	if !ok {
 		err = fmt.Errorf("%v", v)
 	}
-	return fmt.Errorf("panic: %w\n%s", err, debug.Stack())
+	return fmt.Errorf("%w: %w\n%s", ErrPanic, err, debug.Stack())
 }
 
 // finish fails the world with err or, if there is none, waits for the other ranks to return.
@@ -118,10 +122,14 @@ func (r *rank) finish(err error) error {
 		return r.active[0].Fail(errors.New("returned without waiting for this operation"))
 	}
 	r.returned = true
+	var missed *heldNote
 	for _, held := range r.early {
-		if held.Comm != returnComm {
-			return r.returnedEarly(&held.Note)
+		if held.Comm != returnComm && (missed == nil || held.Call < missed.Call) {
+			missed = held
 		}
+	}
+	if missed != nil {
+		return r.returnedEarly(&missed.Note)
 	}
 
 	// A call that only sends, such as a Broadcast with two roots, may get this far unnoticed.
@@ -158,11 +166,26 @@ func (r *rank) check() error {
 	return nil
 }
 
+// failureIn returns the world's failure, if there is one, as the outcome of a call.
+func (r *rank) failureIn(verb Verb) error {
+	if r.failure == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*Error](r.failure); ok && e.Call != "" || verb == verbReturn {
+		return r.failure
+	}
+	return fmt.Errorf("%v was cut short: %w", r.outer.name(verb), r.failure)
+}
+
 // fail ends the world, and returns the first failure that this process knows of.
 func (r *rank) fail(err error) error {
 	if r.failure == nil {
 		r.cancel(err)
 		r.failure = context.Cause(r.ctx)
+		// Ranks in one process share a context, so each of them has had it cancelled.
+		if _, ok := errors.AsType[*Error](r.failure); !ok && r.transport.Notice() != r.failure.Error() {
+			r.failure = &Error{Rank: r.id, Err: r.failure}
+		}
 		r.transport.Fail(encode(r.failure))
 	}
 	return r.failure

@@ -61,7 +61,7 @@ func (c *Call) Await(done func() bool) error {
 		moved := r.progress()
 		if r.failure != nil || done() {
 			r.blocked = nil
-			return r.failure
+			return r.failureIn(c.Verb())
 		}
 		if moved {
 			idle = stall{}
@@ -95,7 +95,7 @@ func (c *Call) Test(done func() bool) (bool, error) {
 	for moved := true; moved; {
 		moved = r.progress()
 		if r.failure != nil || done() {
-			return r.failure == nil, r.failure
+			return r.failure == nil, r.failureIn(c.Verb())
 		}
 	}
 	// A loop around Test is a wait too.

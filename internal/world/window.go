@@ -13,8 +13,9 @@ import (
 type Window struct {
 	comm *Comm
 	far  transport.Window // nil if all ranks are near
-	// Blocks that peers write are never freed, nor used for anything else, so that a rank in the wrong call does no harm.
+	// Blocks that peers write last as long as the window, and serve nothing else, so that a rank in the wrong call does no harm.
 	idle []*Exposed
+	all  []*Exposed // kept alive, since peers hold bare addresses
 }
 
 // Exposed is a block that all of a window's ranks can reach.
@@ -24,7 +25,7 @@ type Exposed struct {
 	written bool
 }
 
-// Window returns c's window. It is collective the first time.
+// Window returns c's window, which lasts as long as a [Lease] does. It is collective if there is none.
 func (c *Comm) Window(verb Verb) (*Window, error) {
 	if c.window != nil || c.windowErr != nil {
 		return c.window, c.windowErr
@@ -45,6 +46,7 @@ func (c *Comm) Window(verb Verb) (*Window, error) {
 	}
 	if c.windowErr == nil {
 		c.window = w
+		c.hold()
 	}
 	return c.window, c.windowErr
 }
@@ -61,7 +63,7 @@ func (w *Window) Expose(n int, written bool) (*Exposed, error) {
 		w.idle = slices.Delete(w.idle, i, i+1)
 		return e, nil
 	}
-	t := w.comm.local.transport
+	t := w.comm.Memory()
 	block, err := t.Alloc(n)
 	if err != nil {
 		return nil, err
@@ -73,7 +75,7 @@ func (w *Window) Expose(n int, written bool) (*Exposed, error) {
 			return nil, err
 		}
 	}
-	w.comm.local.exposed = append(w.comm.local.exposed, e)
+	w.all = append(w.all, e)
 	return e, nil
 }
 
@@ -82,16 +84,26 @@ func (w *Window) Withdraw(e *Exposed) {
 	if e == nil {
 		return
 	}
-	r := w.comm.local
-	if e.written || r.failure != nil {
+	if e.written || w.comm.local.failure != nil {
 		w.idle = append(w.idle, e)
 		return
 	}
+	w.drop(e)
+	w.all = slices.DeleteFunc(w.all, func(other *Exposed) bool { return other == e })
+}
+
+func (w *Window) drop(e *Exposed) {
 	if w.far != nil {
 		w.far.Detach(e.Bytes)
 	}
-	r.transport.Free(e.Bytes)
-	r.exposed = slices.DeleteFunc(r.exposed, func(other *Exposed) bool { return other == e })
+	w.comm.Memory().Free(e.Bytes)
+}
+
+// free gives back every block, once no rank has a plan that could reach one.
+func (w *Window) free() {
+	for _, e := range w.all {
+		w.drop(e)
+	}
 }
 
 // Locate returns the address by which a rank reaches a part of a block. Addresses count bytes.

@@ -18,6 +18,7 @@ type meeting struct {
 // group is one member's view of a meeting.
 type group struct {
 	*meeting
+	id        uint64
 	end       *endpoint
 	place     int
 	taken     int64 // this member's steps
@@ -26,12 +27,14 @@ type group struct {
 
 func (e *endpoint) Group(id uint64, members []int) (transport.Group, error) {
 	shared, _ := e.world.meetings.LoadOrStore(id, &meeting{members: members, offers: make([]*transport.Blocks, len(members))})
-	g := &group{meeting: shared.(*meeting), end: e}
+	g := &group{meeting: shared.(*meeting), id: id, end: e}
 	for g.members[g.place] != e.rank {
 		g.place++
 	}
 	return g, nil
 }
+
+func (g *group) Free() { g.end.world.meetings.Delete(g.id) }
 
 func (g *group) step() {
 	g.taken++

@@ -24,6 +24,11 @@ func (e *endpoint) Free(block []byte) {
 	e.blocks = slices.DeleteFunc(e.blocks, func(b []byte) bool { return mem.Overlap(b, block) })
 }
 
+func (e *endpoint) Retire(block []byte) bool {
+	e.Free(block)
+	return true
+}
+
 // Locate may return a bare address because b has escaped to the heap, where nothing moves.
 func (e *endpoint) Locate(b []byte) transport.Address {
 	if e.world.PrivateSlices && !slices.ContainsFunc(e.blocks, func(block []byte) bool { return mem.Overlap(block, b) }) {

@@ -18,6 +18,7 @@ type bulk struct {
 	messageLimit int
 	tag, maxTag  int
 	transfers    []*transfer // in flight
+	abandoned    []*transfer // by earlier worlds
 	idle         mem.Pool[transfer]
 	channelComm  uintptr
 	channelTag   int

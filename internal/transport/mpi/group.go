@@ -3,17 +3,19 @@
 package mpi
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/transport"
 )
 
-// group is an MPI communicator, which lasts until the job ends.
+// group is an MPI communicator.
 type group struct {
 	*job
-	comm uintptr
+	comm, window uintptr
 }
 
 func (j *job) Group(_ uint64, members []int) (transport.Group, error) {
@@ -30,11 +32,26 @@ func (j *job) Group(_ uint64, members []int) (transport.Group, error) {
 		some := l.handle(l.groupIncl, all, uintptr(len(ranks)), pointer(&ranks[0]))
 		g.comm = l.handle(l.commCreateGroup, l.commWorld, some, 0)
 		l.call(l.setErrhandler, g.comm, l.errorsReturn)
+		l.free(l.groupFree, some)
+		l.free(l.groupFree, all)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("MPI gave no communicator, and may have run out of them: %w", err)
+		return nil, fmt.Errorf("MPI gave no communicator, and may have run out of them: %w", unsupported{err})
 	}
 	return g, nil
+}
+
+// unsupported is a refusal by MPI of what only some methods need.
+type unsupported struct{ error }
+
+func (unsupported) Unwrap() error { return errors.ErrUnsupported }
+
+func (g *group) Free() {
+	if i := slices.Index(g.windows, g.window); i >= 0 {
+		g.closeWindow(g.window)
+		g.windows = slices.Delete(g.windows, i, i+1)
+	}
+	g.lib.free(g.lib.commFree, g.comm)
 }
 
 func (g *group) AllToAll(send, receive transport.Blocks, plain bool) transport.Persistent {
@@ -76,9 +93,9 @@ func (g *group) Window() (transport.Window, error) {
 		}
 	})
 	if err != nil {
-		return nil, fmt.Errorf("this MPI has no one-sided calls between these ranks (%w); Open MPI 4 over TCP needs --mca osc sm,pt2pt", err)
+		return nil, fmt.Errorf("this MPI has no one-sided calls between these ranks (%w); Open MPI 4 over TCP needs --mca osc sm,pt2pt", unsupported{err})
 	}
-	g.windows, g.loose = append(g.windows, w.handle), true
+	g.window, g.windows, g.loose = w.handle, append(g.windows, w.handle), true
 	return w, nil
 }
 
@@ -114,10 +131,12 @@ func (w *window) Signal(member int, at transport.Address, value uint64) {
 
 // closeWindows is collective. All ranks made theirs in one order.
 func (j *job) closeWindows() {
-	l := j.lib
 	for _, handle := range j.windows {
-		l.call(l.winUnlockAll, handle)
-		l.out.handle = handle
-		l.call(l.winFree, pointer(&l.out.handle))
+		j.closeWindow(handle)
 	}
+}
+
+func (j *job) closeWindow(handle uintptr) {
+	j.lib.call(j.lib.winUnlockAll, handle)
+	j.lib.free(j.lib.winFree, handle)
 }

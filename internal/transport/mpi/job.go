@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/riffle-go/riffle/internal/transport/shm"
 )
 
@@ -90,10 +92,34 @@ func (j *job) Fail(notice string) {
 	j.abandonTransfers()
 }
 
+// Retire leaves the pages to Free where the system cannot take them.
+func (j *job) Retire(block []byte) bool {
+	_ = unix.Fallocate(j.heap.fd, unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, int64(j.Locate(block)), int64(len(block)))
+	return false
+}
+
 func (j *job) Finish(failed bool) int {
+	j.meet()
+	return slices.Index(gather(j.lib, j.lib.commWorld, failed), true)
+}
+
+// meet waits for every rank, and drops whatever comes meanwhile.
+func (j *job) meet() {
 	barrier := j.lib.handle(j.lib.ibarrier, j.lib.commWorld)
 	j.discardUntil(func() bool { return j.lib.finished(barrier) })
-	return slices.Index(gather(j.lib, j.lib.commWorld, failed), true)
+}
+
+func (j *job) Renew() {
+	j.meet()
+	// What is still on its way has the old world's tags, and its buffers stay pinned.
+	j.abandoned, j.transfers = append(j.abandoned, j.transfers...), nil
+	j.worldTag = (j.worldTag + noteTags) % (j.maxTag / noteTags * noteTags)
+	j.meet()
+	j.Reset()
+	// A rank that is past this barrier may post at once, so nothing is dropped in it.
+	for barrier := j.lib.handle(j.lib.ibarrier, j.lib.commWorld); !j.lib.finished(barrier); {
+		j.Yield()
+	}
 }
 
 // discardUntil drops whatever comes, so that its senders can finish, until done says to stop.

@@ -31,6 +31,8 @@ type Job interface {
 	transport.Transport
 	// Finish waits for every rank to call it, and returns the lowest that has failed, or -1.
 	Finish(failed bool) int
+	// Renew makes the job the end of a new world, whether or not the last one failed. Every rank calls it.
+	Renew()
 	// Exit leaves MPI and ends the process.
 	Exit(status int)
 }

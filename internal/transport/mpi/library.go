@@ -29,7 +29,7 @@ type library struct {
 	isend, irecv, test, iprobe, recv, getCount                        function
 	ibarrier, allgather, exit                                         function
 	sendInit, recvInit, start, requestFree                            function
-	commGroup, groupIncl, commCreateGroup                             function
+	commGroup, groupIncl, groupFree, commCreateGroup, commFree        function
 	ialltoall, ialltoallv                                             function
 	winCreateDynamic, winSetErrhandler, winFree, winAttach, winDetach function
 	winLockAll, winUnlockAll, winFlush, winSync, put, rget            function
@@ -73,6 +73,7 @@ func bind(handle uintptr, path string) (*library, error) {
 		{"MPI_Get_count", &l.getCount}, {"MPI_Ibarrier", &l.ibarrier}, {"MPI_Allgather", &l.allgather},
 		{"MPI_Send_init", &l.sendInit}, {"MPI_Recv_init", &l.recvInit}, {"MPI_Start", &l.start}, {"MPI_Request_free", &l.requestFree},
 		{"MPI_Comm_group", &l.commGroup}, {"MPI_Group_incl", &l.groupIncl}, {"MPI_Comm_create_group", &l.commCreateGroup},
+		{"MPI_Group_free", &l.groupFree}, {"MPI_Comm_free", &l.commFree},
 		{"MPI_Ialltoall", &l.ialltoall}, {"MPI_Ialltoallv", &l.ialltoallv},
 		{"MPI_Win_create_dynamic", &l.winCreateDynamic}, {"MPI_Win_set_errhandler", &l.winSetErrhandler}, {"MPI_Win_free", &l.winFree},
 		{"MPI_Win_attach", &l.winAttach}, {"MPI_Win_detach", &l.winDetach}, {"MPI_Win_lock_all", &l.winLockAll},
@@ -144,6 +145,12 @@ func (l *library) handle(f function, args ...uintptr) uintptr {
 		return 0
 	}
 	return l.out.handle
+}
+
+// free calls a function that frees a handle.
+func (l *library) free(f function, handle uintptr) {
+	l.out.handle = handle
+	l.call(f, pointer(&l.out.handle))
 }
 
 // finished tests a request. If it is over, its status is in l.out. A request that fails is never finished well:

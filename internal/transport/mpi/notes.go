@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	noteTag, noticeTag = 0, 1
+	noteTag, noticeTag, noteTags = 0, 1, 2
 	// maxUnsent bounds the notes that MPI holds at once.
 	maxUnsent = 1024
 	// farBody is just under the size at which MPIs over TCP wait for the receiver before they send.
@@ -33,6 +33,7 @@ type outgoing struct {
 // notes carries notes between nodes.
 type notes struct {
 	noteComm  uintptr
+	worldTag  int // is added to each tag
 	unsent    []outgoing
 	spare     mem.Pool[packet]
 	incoming  *packet
@@ -76,7 +77,7 @@ func (j *job) postFar(to, tag int, h *transport.Header, body []byte) {
 	p := j.newPacket()
 	p.header, p.size = *h, copy(p.body[:], body)
 	size := unsafe.Offsetof(p.body) + uintptr(p.size)
-	request := j.lib.handle(j.lib.isend, pointer(p), size, j.lib.byteType, uintptr(to), uintptr(tag), j.noteComm)
+	request := j.lib.handle(j.lib.isend, pointer(p), size, j.lib.byteType, uintptr(to), uintptr(j.worldTag+tag), j.noteComm)
 	if request != 0 {
 		j.unsent = append(j.unsent, outgoing{p, request})
 	}
@@ -133,11 +134,11 @@ func (j *job) Poll() *transport.Note {
 	j.arriving, j.delivered = 0, true
 	from, tag := j.lib.envelope()
 	body := j.incoming.body[:j.incoming.size]
-	if tag == noticeTag {
+	if tag -= j.worldTag; tag == noticeTag {
 		j.announceNearby(string(body))
 	}
 	// After a fault the packet is not to be trusted.
-	if j.Notice() != "" {
+	if tag != noteTag || j.Notice() != "" {
 		return nil
 	}
 	j.far = transport.Note{From: from, Header: j.incoming.header, Body: body}

@@ -38,8 +38,7 @@ func (p *persistent) Start() transport.Transfer {
 
 func (p *persistent) Close() {
 	if l := p.job.lib; p.request != 0 {
-		l.out.handle = p.request
-		l.call(l.requestFree, pointer(&l.out.handle))
+		l.free(l.requestFree, p.request)
 	}
 	clear(p.buffers)
 	p.job.persistents.Put(p)

@@ -82,6 +82,16 @@ func (p *Port) Announce(notice string) bool {
 	return true
 }
 
+// Reset empties the mailbox and takes the notice off the board. Every rank of the node calls it, while none posts.
+func (p *Port) Reset() {
+	for n := p.Poll(); n != nil; {
+		n = p.Poll()
+	}
+	p.Board.size.Store(0)
+	p.Board.claimed.Store(0)
+	p.Board.reserved.Store(0)
+}
+
 // Notice implements [transport.Failure].
 func (p *Port) Notice() string {
 	if size := p.Board.size.Load(); size > 0 {

@@ -76,10 +76,14 @@ func (s *suite) groups() error {
 		}
 		exchange.Close()
 	}
-	if s.Size() == 1 {
-		return nil
+	if s.Size() > 1 {
+		if err := s.window(g, place(s.next)); err != nil {
+			return err
+		}
 	}
-	return s.window(g, place(s.next))
+	s.barrier()
+	g.Free()
+	return nil
 }
 
 // window has a block of a counter, what the next rank is sent, and what the previous one sends.
