@@ -30,6 +30,8 @@ const (
 // Under an MPI launcher each process is a rank, and Main loads the launcher's MPI library. Otherwise the ranks
 // are goroutines, as many as the environment variable RIFFLE_RANKS says, or else GOMAXPROCS.
 //
+// With RIFFLE_STATS=on it prints the world's [Summary] on standard error at the end, and with RIFFLE_TRACE=file it writes a trace.
+//
 // An interrupt, a hang-up or SIGTERM fails the world. After any failure the ranks have 5 seconds to return.
 func Main(fn func(c *Comm) error) {
 	if err := start(fn); err != nil {
@@ -39,6 +41,10 @@ func Main(fn func(c *Comm) error) {
 }
 
 func start(fn func(c *Comm) error) error {
+	w, err := newWatch(os.Stderr)
+	if err != nil {
+		return err
+	}
 	// Asking for a signal would undo nohup's ignoring it.
 	signals := append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
@@ -50,6 +56,7 @@ func start(fn func(c *Comm) error) error {
 	context.AfterFunc(p.Context(), func() {
 		stop() // a second interrupt ends the process at once
 		time.Sleep(grace)
+		w.trace.Salvage()
 		die(context.Cause(p.Context()))
 	})
 
@@ -59,7 +66,7 @@ func start(fn func(c *Comm) error) error {
 		if err != nil {
 			return err
 		}
-		return runGoroutines(p, ranks, fn)
+		return runGoroutines(p, ranks, w, fn)
 	}
 
 	// Some libraries expect to be finalised by the thread that initialised them.
@@ -76,16 +83,17 @@ func start(fn func(c *Comm) error) error {
 		if err != nil {
 			return err
 		}
-		return fn((*Comm)(c))
+		return w.serve(c, fn)
 	}
 	p.Serve(job, run, func(err error) {
-		switch job.Finish(err != nil) {
-		case -1:
-			job.Exit(0)
-		case job.Rank():
+		failed := job.Finish(err != nil)
+		if failed == job.Rank() {
 			report(context.Cause(p.Context()))
 		}
-		job.Exit(1)
+		if !w.finishJob(job) || failed >= 0 {
+			job.Exit(1)
+		}
+		job.Exit(0)
 	})
 	return nil
 }

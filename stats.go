@@ -1,8 +1,11 @@
 package riffle
 
 import (
+	"errors"
+
 	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/stats"
+	"github.com/riffle-go/riffle/internal/world"
 )
 
 // Stats is what a plan has done on one rank, in the calls that have ended. Every plan has a method Stats that returns it,
@@ -41,3 +44,43 @@ func Measured() Option { return engine.Label{Measured: true} }
 // MeasureAll measures all that this rank plans from now on, on any Comm, and its calls that have no plan. It is local.
 // The environment variables RIFFLE_STATS and RIFFLE_TRACE do the same from the start.
 func MeasureAll(c *Comm) { stats.On(c.core()).All = true }
+
+// Spread is how a plan's figures vary over ranks. Its method String gives a table.
+//
+//	Name, Method          string
+//	Ranks                 int // that the figures are over
+//	Min, Mean, Max, Total Figures
+type Spread = stats.Spread
+
+// Figures are [Counts], with Neighbours and the number of Plans made.
+type Figures = stats.Figures
+
+// Summary is a [Spread] for each name, in order of name. Its method Find looks one up, and String gives their tables.
+type Summary = stats.Summary
+
+const summaryVerb = world.AllReduce
+
+// SpreadOf compares what each rank's plan has done. The plan must be measured on all of them.
+// It is collective, and gives the same on all ranks, but for the name, which is each rank's own.
+func SpreadOf(c *Comm, s Stats) (Spread, error) {
+	var err error
+	if !s.Measured {
+		err = errors.New("the plan is not measured: pass the option riffle.Measured when making it")
+	}
+	if err := c.core().Agree(summaryVerb, "", err); err != nil {
+		return Spread{}, err
+	}
+	own := stats.Alone("", s.Method.String(), Figures{Plans: 1, Neighbours: int64(s.Neighbours), Counts: s.Counts})
+	all, err := stats.Merge(c.core(), summaryVerb, Summary{own})
+	if err != nil {
+		return Spread{}, err
+	}
+	all[0].Name = s.Name
+	return all[0], nil
+}
+
+// Summarize compares all that c's ranks have measured so far, on any Comm. The plans of one name, closed ones too, are added up.
+// It is collective, and gives the same on all ranks.
+func Summarize(c *Comm) (Summary, error) {
+	return stats.Merge(c.core(), summaryVerb, stats.Of(c.core()).Totals())
+}

@@ -17,6 +17,7 @@ func (m *Matrix) Assemble(blocks []Block, options ...riffle.Option) error {
 	if err := agreeOnItems(m, world.SparseAssemble, "blocks", blocks, m.checkBlock, options); err != nil {
 		return err
 	}
+	defer engine.OneShot(m.comm, world.SparseAssemble, options).End()
 	arrived, err := new(parcels).send(m.comm, slices.Values(blocks), m.Owner, options)
 	if err != nil {
 		return err
@@ -38,6 +39,7 @@ func (m *Matrix) AssembleEntries(entries []Entry, options ...riffle.Option) erro
 	if err := agreeOnItems(m, world.SparseAssembleEntries, "entries", entries, m.checkEntry, options); err != nil {
 		return err
 	}
+	defer engine.OneShot(m.comm, world.SparseAssembleEntries, options).End()
 	type located struct {
 		row, col, at int // a block, and a position in it
 		value        float64

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/kernel/gemm"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -72,6 +73,7 @@ func align(verb world.Verb, dst, src *Matrix, args string, options []riffle.Opti
 	}); err != nil {
 		return nil, err
 	}
+	defer engine.OneShot(dst.comm, verb, options).End()
 	return new(parcels).send(dst.comm, from.blocks(), dst.Owner, options)
 }
 

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/riffle-go/riffle/internal/world"
@@ -67,7 +68,7 @@ func Begin(c *world.Comm, verb world.Verb, l Label, p Phase) Span {
 		return Span{}
 	}
 	m = On(c)
-	a := &Account{meter: m, Name: cmp.Or(l.Name, verb.String())}
+	a := &Account{meter: m, Name: cmp.Or(strings.ToValidUTF8(l.Name, "\uFFFD"), verb.String())}
 	if a.total = m.total(a.Name); p == SetUp {
 		a.total.Plans++
 	}
@@ -84,8 +85,16 @@ func (m *Meter) total(name string) *Account {
 	return m.totals[name]
 }
 
-// Total returns what the plans of one name have done, or nil.
-func (m *Meter) Total(name string) *Account { return m.totals[name] }
+// SentTo returns the bytes that measured calls have sent to each rank of a world.
+func (m *Meter) SentTo(ranks int) []int64 {
+	sent := make([]int64, ranks)
+	for _, a := range m.totals {
+		for rank, bytes := range a.Peers {
+			sent[rank] += bytes
+		}
+	}
+	return sent
+}
 
 // turnTo books the time since the last turn, and says where the time goes from now on.
 func (m *Meter) turnTo(c *Call, p Phase) {

@@ -1,0 +1,26 @@
+package outfile
+
+import (
+	"cmp"
+	"io"
+	"os"
+)
+
+// WriteAlone is [Write] for one process that needs no other, and so works after the world has failed.
+func WriteAlone(path string, fill func(io.Writer) error) error {
+	t, err := locate(path)
+	if err != nil {
+		return describe(path, err)
+	}
+	f := &File{path: path, stream: t.temp == ""}
+	if !f.stream {
+		defer func() { _ = os.Remove(t.temp) }()
+	}
+	if f.file, err = t.create(0); err != nil {
+		return describe(path, err)
+	}
+	if err = cmp.Or(fill(f.file), f.finish(t, false)); err == nil && !f.stream {
+		err = os.Rename(t.temp, t.path)
+	}
+	return describe(path, err)
+}

@@ -1,0 +1,63 @@
+package riffle_test
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/riffle-go/riffle"
+	. "github.com/riffle-go/riffle/internal/ranktest"
+	"github.com/riffle-go/riffle/internal/stats"
+	"github.com/riffle-go/riffle/internal/world"
+)
+
+// Whatever plans a pattern is built on, it has one entry, and what some rank sends another receives.
+func TestEveryPatternIsMeasuredUnderItsName(t *testing.T) {
+	// The plans and the calls that each of patterns makes.
+	want := map[string][2]int64{"transpose": {2, 8}, "in place": {1, 4}, "halo": {1, 4}, "route": {1, 10}, "gs": {1, 2}, "multiply": {0, 2}, "fft": {1, 2}}
+	for _, name := range patternNames() {
+		Each(t, 3, func(c *riffle.Comm) error {
+			plain := patterns[name](c)
+			if stats.Of((*world.Comm)(c)) != nil {
+				return fmt.Errorf("%s has a meter that nobody asked for", name)
+			}
+			start := time.Now()
+			measured := patterns[name](c, riffle.Named(name), riffle.Measured())
+			own, elapsed := stats.Of((*world.Comm)(c)).Totals()[0].Total, time.Since(start)
+			summary := Must(riffle.Summarize(c))
+			all := summary[0].Total
+			if len(summary) != 1 || summary[0].Name != name || summary[0].Ranks != 3 || [2]int64{own.Plans, own.Calls} != want[name] ||
+				all.Sent == 0 || all.Sent != all.Received || all.Messages == 0 || all.SetUpMessages == 0 ||
+				own.SetUp+own.Pack+own.Copy+own.Wait+own.Unpack+own.Compute > elapsed {
+				return fmt.Errorf("after %v, want %v plans and calls in\n%v", elapsed, want[name], summary)
+			}
+			return sameBits(name, measured, plain)
+		})
+	}
+}
+
+func TestUnmeasuredPlanHasNoSpread(t *testing.T) {
+	Each(t, 2, func(c *riffle.Comm) error {
+		plan, _, _ := cube(c, 4, []riffle.Option{riffle.Measured(), riffle.Named("x")}[c.Rank():])
+		_, err := riffle.SpreadOf(c, plan.Stats())
+		return cmp.Or(refused(err, "rank 1: the plan is not measured"), c.Barrier())
+	})
+}
+
+func TestStatsVariable(t *testing.T) {
+	for setting, want := range map[string]bool{"on": true, "1": true, "off": false, "": false} {
+		t.Setenv("RIFFLE_STATS", setting)
+		Check(riffle.Run(t.Context(), 1, func(c *riffle.Comm) error {
+			if plan, _, _ := cube(c, 4, nil); plan.Stats().Measured != want {
+				t.Errorf("with %q, Measured is not %v", setting, want)
+			}
+			return nil
+		}))
+	}
+	t.Setenv("RIFFLE_STATS", "yes please")
+	if err := riffle.Run(t.Context(), 1, nil); err == nil || !strings.Contains(err.Error(), "want on or off") {
+		t.Errorf("the error is %v", err)
+	}
+}
