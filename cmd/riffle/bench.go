@@ -2,16 +2,19 @@ package main
 
 import (
 	"fmt"
-	"time"
+	"path/filepath"
+	"strings"
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/internal/benchcase"
+	"github.com/riffle-go/riffle/internal/stats"
 )
 
 type benchCommand struct {
 	Pattern string `arg:"" optional:"" help:"The one pattern to time (default: all)."`
 	Full    bool   `help:"Run every standard case, not just a few. This takes longer and needs more memory."`
 	Slices  bool   `help:"Use ordinary slices, not memory from riffle.Alloc."`
+	Traffic string `placeholder:"FILE" help:"Draw the bytes that each rank sends to each, in the first case of each pattern, to a .png file."`
 }
 
 // Help is called by kong.
@@ -26,11 +29,15 @@ Examples:
 
     riffle bench
     riffle bench transpose --full --ranks 2
+    riffle bench halo --ranks 16 --traffic halo.png
     mpirun -n 4 riffle bench --slices`
 }
 
 // Validate is called by kong.
 func (cmd *benchCommand) Validate() error {
+	if cmd.Traffic != "" && !strings.EqualFold(filepath.Ext(cmd.Traffic), ".png") {
+		return fmt.Errorf("--traffic is %q, want a name that ends in .png", cmd.Traffic)
+	}
 	_, err := cmd.patterns()
 	return err
 }
@@ -48,6 +55,12 @@ func (cmd *benchCommand) run(c *riffle.Comm) error {
 	if err != nil {
 		return err
 	}
+	if cmd.Traffic != "" {
+		if err := checkTraffic(c, cmd.Traffic); err != nil {
+			return err
+		}
+	}
+	var firsts []benchcase.Case
 	// Fixed columns let each row appear as soon as it is measured.
 	row := func(cells ...any) {
 		if c.Rank() == 0 {
@@ -60,26 +73,23 @@ func (cmd *benchCommand) run(c *riffle.Comm) error {
 		if cmd.Full {
 			cases = p.Standard
 		}
-		for _, k := range cases {
+		for i, k := range cases {
 			if cmd.Slices {
 				k.Memory = benchcase.Slices
+			}
+			if i == 0 {
+				firsts = append(firsts, k)
 			}
 			r, err := benchcase.Run(c, k, k.Effort())
 			if err != nil {
 				return err
 			}
-			row(p.Name, k, c.Size(), brief(r.Time), brief(r.Floor), fmt.Sprintf("%.2f", float64(r.Time)/float64(r.Floor)),
-				fmt.Sprintf("%.1f", float64(r.Bytes)/1e9/r.Time.Seconds()), brief(r.Setup), "correct")
+			row(p.Name, k, c.Size(), stats.Brief(r.Time), stats.Brief(r.Floor), fmt.Sprintf("%.2f", float64(r.Time)/float64(r.Floor)),
+				fmt.Sprintf("%.1f", float64(r.Bytes)/1e9/r.Time.Seconds()), stats.Brief(r.Setup), "correct")
 		}
 	}
-	return nil
-}
-
-// brief rounds a duration to three digits.
-func brief(d time.Duration) time.Duration {
-	unit := time.Nanosecond
-	for d >= 1000*unit {
-		unit *= 10
+	if cmd.Traffic == "" {
+		return nil
 	}
-	return d.Round(unit)
+	return drawTraffic(c, cmd.Traffic, firsts) // last, since counting would slow the timed calls
 }

@@ -27,6 +27,7 @@ Examples:
     riffle multiply a.mtx b.mtx c.mtx --block 8
     riffle fft u.npy spectrum.npy --real
     riffle bench --ranks 2
+    mpirun -n 4 riffle doctor
 
 The exit status is 0 on success, 1 on a failure and 2 on bad usage.`
 
@@ -37,6 +38,7 @@ type commandLine struct {
 	Multiply  multiplyCommand  `cmd:"" help:"Multiply two sparse matrices in Matrix Market files."`
 	FFT       fftCommand       `cmd:"" name:"fft" help:"Transform a .npy file, as numpy.fft.fftn and its kin do."`
 	Bench     benchCommand     `cmd:"" help:"Time and check each pattern, beside a plain copy."`
+	Doctor    doctorCommand    `cmd:"" help:"Report on this machine and launcher, run a self-check, and say what to change."`
 	Schedule  scheduleCommand  `cmd:"" help:"Print and check the round-robin pairing of P ranks."`
 }
 
@@ -66,6 +68,9 @@ func main() {
 	}
 	if err != nil {
 		exit(os.Stderr, fmt.Sprintf("riffle: %v (see riffle --help)\n", err), usageStatus)
+	}
+	if parsed.Command() == "doctor" {
+		examineProcess()
 	}
 	riffle.Main(parsed.Selected().Target.Addr().Interface().(command).run)
 }

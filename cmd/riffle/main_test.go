@@ -52,11 +52,12 @@ func TestBadUsage(t *testing.T) {
 	fails(t, 2, "<out>", "transpose", "a")
 	fails(t, 2, "--axes", "transpose", "a", "b", "--axes", "x")
 	fails(t, 2, "--ranks is 0", "transpose", "a", "b", "--ranks", "0")
+	fails(t, 2, "--traffic is", "bench", "--traffic", "t.gif")
 	fails(t, 2, `pattern is "shuffle"`, "bench", "shuffle")
 }
 
 func TestHelpHasExamples(t *testing.T) {
-	for _, args := range []string{"--help", "transpose --help", "multiply --help", "fft --help", "bench -h"} {
+	for _, args := range []string{"--help", "transpose --help", "multiply --help", "fft --help", "bench -h", "doctor -h"} {
 		if stdout, _ := finish(t, exec.Command(self, strings.Fields(args)...), 0); !strings.Contains(stdout, "Examples:") {
 			t.Errorf("%s prints %s", args, stdout)
 		}

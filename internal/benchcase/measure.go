@@ -61,7 +61,7 @@ func (op operation) repeat(c *riffle.Comm, reps int) (time.Duration, error) {
 // measure warms op up, then repeats it as often as effort allows.
 func (op operation) measure(c *riffle.Comm, effort Effort) (time.Duration, error) {
 	start := time.Now()
-	if _, err := op.once(c); err != nil {
+	if err := op.warmUp(c); err != nil {
 		return 0, err
 	}
 	affordable := []int64{int64(effort.Budget / max(time.Since(start), 1))}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package doctor
+
+func allowedCPUs() []int { return nil }
+
+func examinePages([]byte, bool) Pages { return Pages{} }
