@@ -52,10 +52,17 @@ func NewBoxes(level isa.Level, width int, matches []Match, shapes Shapes) Select
 		m := &rest[0]
 		next := part{first: b.items, far: m.Peer.First - origin}
 		nearby := rest[1:min(len(rest), 1+pairingReach)]
-		if i := slices.IndexFunc(nearby, func(other Match) bool { return areRowEnds(width, m, &other) }); i >= 0 {
+		isEnd, i := isRowEnd(width, m), -1
+		if isEnd {
+			i = slices.IndexFunc(nearby, func(other Match) bool { return isOtherEnd(m, &other) })
+		}
+		switch {
+		case i >= 0:
 			next.tiled, next.far = newRowEnds(level, width, m, &nearby[i]), min(next.far, nearby[i].Peer.First-origin)
 			rest = slices.Delete(rest, 1+i, 2+i)
-		} else {
+		case isEnd && shapes == nil:
+			next.tiled = newRowEnds(level, width, m, m)
+		default:
 			next.tiled = shapes.box(level, width, m.Own.First, m.axes())
 		}
 		b.parts, b.items = append(b.parts, next), b.items+next.Len()

@@ -8,16 +8,6 @@ func (p *Plan) Copy(dst, src []byte) {
 	if p.a.Len == 0 {
 		return
 	}
-	last := Axis{Dst: p.width - 1, Src: p.width - 1}
-	reach := func(x Axis) {
-		last.Dst += (x.Len - 1) * x.Dst
-		last.Src += (x.Len - 1) * x.Src
-	}
-	reach(p.a)
-	reach(p.b)
-	for _, x := range p.outer {
-		reach(x)
-	}
-	_, _ = dst[last.Dst], src[last.Src]
+	_, _ = dst[p.last.Dst], src[p.last.Src]
 	p.run(unsafe.Pointer(&dst[0]), unsafe.Pointer(&src[0]))
 }

@@ -1,6 +1,10 @@
 package transpose
 
-import "github.com/riffle-go/riffle/internal/kernel/isa"
+import (
+	"unsafe"
+
+	"github.com/riffle-go/riffle/internal/kernel/isa"
+)
 
 // vectorBytes returns the size of the level's widest register.
 func vectorBytes(level isa.Level) int {
@@ -64,18 +68,51 @@ func (m *move) vectorRows(vector int, stream, skip bool, limit int) {
 	}
 }
 
-func (p *Pairs) vectorPairs(dst, src *byte) {
-	kernel, word, ahead := copyPairs32, 32, 0
+func (p *Plan) vectorRuns(dst, src *byte, planes Axis) {
+	kernel := copyLongRunsYMM
 	switch {
-	case p.Run < 8:
-		kernel, word = copyPairs4, 4
-	case p.Run < 16:
-		kernel, word = copyPairs8, 8
-	case p.Run < 32:
-		kernel, word = copyPairs16, 16
+	case p.vector == 64 && p.stream:
+		kernel = streamLongRunsZMM
+	case p.vector == 64:
+		kernel = copyLongRunsZMM
+	case p.stream:
+		kernel = streamLongRunsYMM
 	}
-	if p.Cold {
-		ahead = pairedRowsAhead
+	kernel(dst, src, p.a.Len, p.b.Len, p.b.Dst, p.b.Src, planes.Len, planes.Dst, planes.Src, p.ahead.Dst, p.ahead.Src)
+}
+
+// nextRuns is the runs that a kernel prefetches. They may leave the box, so the address is no pointer.
+type nextRuns struct {
+	at              uintptr
+	row, plane, gap int
+}
+
+// ahead picks the side whose rows are further apart. The other is a buffer, which the processor prefetches
+// by itself, or else the ghosts beside the same runs.
+func (e *Ends) ahead(dst, src *byte) nextRuns {
+	if !e.Cold {
+		return nextRuns{}
 	}
-	kernel(dst, src, p.Dst[1]-p.Dst[0], p.Src[1]-p.Src[0], p.Rows.Dst, p.Rows.Src, p.Rows.Len, p.Run-word, ahead)
+	next := nextRuns{uintptr(unsafe.Pointer(src)), e.Rows.Src, e.Planes.Src, e.Src[1] - e.Src[0]}
+	if e.Rows.Dst > e.Rows.Src {
+		next = nextRuns{uintptr(unsafe.Pointer(dst)), e.Rows.Dst, e.Planes.Dst, e.Dst[1] - e.Dst[0]}
+	}
+	n := shortRunsAhead / (line + 4*e.Run)
+	next.at += uintptr(n/e.Rows.Len*next.plane + n%e.Rows.Len*next.row)
+	return next
+}
+
+func (e *Ends) vectorEnds(dst, src *byte) {
+	kernel := copyShortRuns32
+	switch {
+	case e.Run < 8:
+		kernel = copyShortRuns4
+	case e.Run < 16:
+		kernel = copyShortRuns8
+	case e.Run < 32:
+		kernel = copyShortRuns16
+	}
+	next := e.ahead(dst, src)
+	kernel(dst, src, e.Run, e.Rows.Len, e.Rows.Dst, e.Rows.Src, e.Planes.Len, e.Planes.Dst, e.Planes.Src,
+		e.Dst[1]-e.Dst[0], e.Src[1]-e.Src[0], next.at, next.row, next.plane, next.gap)
 }

@@ -11,4 +11,5 @@ func (*move) blocks(int, int, bool)           { panic("transpose: no assembly") 
 func (*move) vectorRows(int, bool, bool, int) { panic("transpose: no assembly") }
 func fence()                                  { panic("transpose: no assembly") }
 
-func (*Pairs) vectorPairs(_, _ *byte) {}
+func (*Plan) vectorRuns(_, _ *byte, _ Axis) {}
+func (*Ends) vectorEnds(_, _ *byte)         {}

@@ -1,6 +1,7 @@
 // Package transpose copies a strided N-d box of items, which is the inner loop of every transpose.
 //
-// A plan reduces the box to a plane and a list of outer axes. In the plane, axis a is the one that runs
+// Runs of a line or more that are contiguous on both sides are copied one after another, and [Ends] does the same
+// for short ones. Otherwise a plan reduces the box to a plane and a list of outer axes. In the plane, axis a is the one that runs
 // fastest in the destination, and b is the one that runs fastest in the source among the rest. The plane
 // is cut into tiles of a few KiB, and the kernel that moves one tile prefetches the next.
 //

@@ -42,6 +42,16 @@ func streamBlocks16YMM(dst *byte, src *byte, dstStride int, srcStride int, na in
 //go:noescape
 func streamRowsYMM(dst *byte, src *byte, dstStride int, srcStride int, rows int, n int, limit int, dstAhead int, next uintptr, nextBytes int, nextStride int, skip bool)
 
+// copyLongRunsYMM copies a run of a line or more from each row. Unless dstAhead is 0, it prefetches so many bytes ahead.
+//
+//go:noescape
+func copyLongRunsYMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+
+// streamLongRunsYMM copies a run of a line or more from each row, and prefetches so many bytes ahead.
+//
+//go:noescape
+func streamLongRunsYMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+
 // copyBlocks4ZMM transposes na rows of nb items, both at least 16.
 //
 //go:noescape
@@ -82,6 +92,16 @@ func streamBlocks16ZMM(dst *byte, src *byte, dstStride int, srcStride int, na in
 //go:noescape
 func streamRowsZMM(dst *byte, src *byte, dstStride int, srcStride int, rows int, n int, limit int, dstAhead int, next uintptr, nextBytes int, nextStride int, skip bool)
 
+// copyLongRunsZMM copies a run of a line or more from each row. Unless dstAhead is 0, it prefetches so many bytes ahead.
+//
+//go:noescape
+func copyLongRunsZMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+
+// streamLongRunsZMM copies a run of a line or more from each row, and prefetches so many bytes ahead.
+//
+//go:noescape
+func streamLongRunsZMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+
 // copyBlocks4XMM transposes na rows of nb items, both at least 4.
 //
 //go:noescape
@@ -92,25 +112,25 @@ func copyBlocks4XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, 
 //go:noescape
 func copyBlocks8XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 
-// copyPairs4 copies two runs of 4 to 8 bytes from each row, and prefetches some rows ahead unless that is 0.
+// copyShortRuns4 copies two runs of 4 to 8 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
-func copyPairs4(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
+func copyShortRuns4(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 
-// copyPairs8 copies two runs of 8 to 16 bytes from each row, and prefetches some rows ahead unless that is 0.
+// copyShortRuns8 copies two runs of 8 to 16 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
-func copyPairs8(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
+func copyShortRuns8(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 
-// copyPairs16 copies two runs of 16 to 32 bytes from each row, and prefetches some rows ahead unless that is 0.
+// copyShortRuns16 copies two runs of 16 to 32 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
-func copyPairs16(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
+func copyShortRuns16(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 
-// copyPairs32 copies two runs of 32 to 64 bytes from each row, and prefetches some rows ahead unless that is 0.
+// copyShortRuns32 copies two runs of 32 to 64 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
-func copyPairs32(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
+func copyShortRuns32(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 
 // fence orders the streaming stores before all later stores.
 func fence()

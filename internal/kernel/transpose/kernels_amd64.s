@@ -302,7 +302,6 @@ row:
 	JNE        head_done
 	TESTQ      R9, R9
 	JZ         head_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -311,13 +310,14 @@ row:
 	ADDQ       nextStride+80(FP), SI
 
 swept_1:
-	CMPQ    R9, $0x20
-	JLT     head_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R9*1), Y0
-	VMOVUPS Y0, -32(R10)(R9*1)
-	JMP     head_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R9, $0x20
+	JLT        head_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R9*1), Y0
+	VMOVUPS    Y0, -32(R10)(R9*1)
+	JMP        head_done
 
 head_under_32:
 	CMPQ    R9, $0x10
@@ -388,7 +388,6 @@ tail:
 	ADDQ       $0x40, R8
 	TESTQ      R8, R8
 	JZ         tail_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -397,13 +396,14 @@ tail:
 	ADDQ       nextStride+80(FP), SI
 
 swept_3:
-	CMPQ    R8, $0x20
-	JLT     tail_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R8*1), Y0
-	VMOVUPS Y0, -32(R10)(R8*1)
-	JMP     tail_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R8, $0x20
+	JLT        tail_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R8*1), Y0
+	VMOVUPS    Y0, -32(R10)(R8*1)
+	JMP        tail_done
 
 tail_under_32:
 	CMPQ    R8, $0x10
@@ -720,7 +720,6 @@ row:
 	JNE        head_done
 	TESTQ      R9, R9
 	JZ         head_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -729,13 +728,14 @@ row:
 	ADDQ       nextStride+80(FP), SI
 
 swept_1:
-	CMPQ    R9, $0x20
-	JLT     head_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R9*1), Y0
-	VMOVUPS Y0, -32(R10)(R9*1)
-	JMP     head_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R9, $0x20
+	JLT        head_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R9*1), Y0
+	VMOVUPS    Y0, -32(R10)(R9*1)
+	JMP        head_done
 
 head_under_32:
 	CMPQ    R9, $0x10
@@ -805,7 +805,6 @@ tail:
 	ADDQ       $0x40, R8
 	TESTQ      R8, R8
 	JZ         tail_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -814,13 +813,14 @@ tail:
 	ADDQ       nextStride+80(FP), SI
 
 swept_3:
-	CMPQ    R8, $0x20
-	JLT     tail_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R8*1), Y0
-	VMOVUPS Y0, -32(R10)(R8*1)
-	JMP     tail_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R8, $0x20
+	JLT        tail_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R8*1), Y0
+	VMOVUPS    Y0, -32(R10)(R8*1)
+	JMP        tail_done
 
 tail_under_32:
 	CMPQ    R8, $0x10
@@ -867,6 +867,277 @@ tail_done:
 	ADDQ srcStride+24(FP), CX
 	DECQ DX
 	JNZ  row
+	VZEROUPPER
+	RET
+
+// func copyLongRunsYMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+// Requires: AVX, MMX+
+TEXT ·copyLongRunsYMM(SB), NOSPLIT, $0-88
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  dstAhead+72(FP), DX
+	MOVQ  srcAhead+80(FP), BX
+	MOVQ  run+16(FP), SI
+	SUBQ  $0x40, SI
+	TESTQ DX, DX
+	JNZ   cold
+
+not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, BX
+	MOVQ CX, DI
+
+not_cold_row:
+	XORQ    R8, R8
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS 32(CX)(R8*1), Y0
+	VMOVUPS Y0, 32(AX)(R8*1)
+	MOVQ    AX, R8
+	ORQ     $-64, R8
+	NEGQ    R8
+	CMPQ    R8, SI
+	JGE     not_cold_last
+
+not_cold_line:
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS 32(CX)(R8*1), Y0
+	VMOVUPS Y0, 32(AX)(R8*1)
+	ADDQ    $0x40, R8
+	CMPQ    R8, SI
+	JLT     not_cold_line
+
+not_cold_last:
+	MOVQ    SI, R8
+	VMOVUPS (CX)(R8*1), Y0
+	VMOVUPS Y0, (AX)(R8*1)
+	VMOVUPS 32(CX)(R8*1), Y0
+	VMOVUPS Y0, 32(AX)(R8*1)
+	ADDQ    dstRow+32(FP), AX
+	ADDQ    srcRow+40(FP), CX
+	DECQ    DX
+	JNZ     not_cold_row
+	MOVQ    dstPlane+56(FP), AX
+	ADDQ    BX, AX
+	MOVQ    srcPlane+64(FP), CX
+	ADDQ    DI, CX
+	DECQ    planes+48(FP)
+	JNZ     not_cold_plane
+	VZEROUPPER
+	RET
+
+cold:
+cold_plane:
+	MOVQ rows+24(FP), DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+
+cold_row:
+	LEAQ       (AX)(DX*1), R10
+	LEAQ       (CX)(BX*1), R11
+	XORQ       R12, R12
+	PREFETCHT0 (R10)(R12*1)
+	PREFETCHT0 (R11)(R12*1)
+	VMOVUPS    (CX)(R12*1), Y0
+	VMOVUPS    Y0, (AX)(R12*1)
+	VMOVUPS    32(CX)(R12*1), Y0
+	VMOVUPS    Y0, 32(AX)(R12*1)
+	MOVQ       AX, R12
+	ORQ        $-64, R12
+	NEGQ       R12
+	CMPQ       R12, SI
+	JGE        cold_last
+
+cold_line:
+	PREFETCHT0 (R10)(R12*1)
+	PREFETCHT0 (R11)(R12*1)
+	VMOVUPS    (CX)(R12*1), Y0
+	VMOVUPS    Y0, (AX)(R12*1)
+	VMOVUPS    32(CX)(R12*1), Y0
+	VMOVUPS    Y0, 32(AX)(R12*1)
+	ADDQ       $0x40, R12
+	CMPQ       R12, SI
+	JLT        cold_line
+
+cold_last:
+	MOVQ       SI, R12
+	PREFETCHT0 63(R10)(R12*1)
+	PREFETCHT0 63(R11)(R12*1)
+	VMOVUPS    (CX)(R12*1), Y0
+	VMOVUPS    Y0, (AX)(R12*1)
+	VMOVUPS    32(CX)(R12*1), Y0
+	VMOVUPS    Y0, 32(AX)(R12*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	DECQ       DI
+	JNZ        cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R8, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R9, CX
+	DECQ       planes+48(FP)
+	JNZ        cold_plane
+	VZEROUPPER
+	RET
+
+// func streamLongRunsYMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+// Requires: AVX, MMX+
+TEXT ·streamLongRunsYMM(SB), NOSPLIT, $0-88
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstAhead+72(FP), DX
+	MOVQ srcAhead+80(FP), BX
+
+stream_plane:
+	MOVQ rows+24(FP), SI
+	MOVQ AX, DI
+	MOVQ CX, R8
+
+stream_row:
+	MOVQ       AX, R9
+	MOVQ       CX, R10
+	MOVQ       run+16(FP), R11
+	LEAQ       (R9)(DX*1), R12
+	LEAQ       (R10)(BX*1), R13
+	PREFETCHT0 (R12)
+	PREFETCHT0 -1(R12)(R11*1)
+	PREFETCHT0 (R13)
+	PREFETCHT0 -1(R13)(R11*1)
+	MOVQ       R9, R12
+	NEGQ       R12
+	ANDQ       $0x3f, R12
+	SUBQ       R12, R11
+	TESTQ      R12, R12
+	JZ         head_done
+	CMPQ       R12, $0x20
+	JLT        head_under_32
+	VMOVUPS    (R10), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(R10)(R12*1), Y0
+	VMOVUPS    Y0, -32(R9)(R12*1)
+	JMP        head_done
+
+head_under_32:
+	CMPQ    R12, $0x10
+	JLT     head_under_16
+	VMOVUPS (R10), X0
+	VMOVUPS X0, (R9)
+	VMOVUPS -16(R10)(R12*1), X0
+	VMOVUPS X0, -16(R9)(R12*1)
+	JMP     head_done
+
+head_under_16:
+	CMPQ R12, $0x08
+	JLT  head_under_8
+	MOVQ (R10), R13
+	MOVQ R13, (R9)
+	MOVQ -8(R10)(R12*1), R13
+	MOVQ R13, -8(R9)(R12*1)
+	JMP  head_done
+
+head_under_8:
+	CMPQ R12, $0x04
+	JLT  head_under_4
+	MOVL (R10), R13
+	MOVL R13, (R9)
+	MOVL -4(R10)(R12*1), R13
+	MOVL R13, -4(R9)(R12*1)
+	JMP  head_done
+
+head_under_4:
+	CMPQ    R12, $0x02
+	JLT     head_under_2
+	MOVWQZX (R10), R13
+	MOVW    R13, (R9)
+	MOVWQZX -2(R10)(R12*1), R13
+	MOVW    R13, -2(R9)(R12*1)
+	JMP     head_done
+
+head_under_2:
+	MOVBQZX (R10), R13
+	MOVB    R13, (R9)
+
+head_done:
+	ADDQ R12, R9
+	ADDQ R12, R10
+	SUBQ $0x40, R11
+	JLT  tail
+
+line:
+	PREFETCHT0 (R10)(BX*1)
+	VMOVUPS    (R10), Y0
+	VMOVNTPS   Y0, (R9)
+	VMOVUPS    32(R10), Y0
+	VMOVNTPS   Y0, 32(R9)
+	ADDQ       $0x40, R10
+	ADDQ       $0x40, R9
+	SUBQ       $0x40, R11
+	JGE        line
+
+tail:
+	ADDQ    $0x40, R11
+	TESTQ   R11, R11
+	JZ      tail_done
+	CMPQ    R11, $0x20
+	JLT     tail_under_32
+	VMOVUPS (R10), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS -32(R10)(R11*1), Y0
+	VMOVUPS Y0, -32(R9)(R11*1)
+	JMP     tail_done
+
+tail_under_32:
+	CMPQ    R11, $0x10
+	JLT     tail_under_16
+	VMOVUPS (R10), X0
+	VMOVUPS X0, (R9)
+	VMOVUPS -16(R10)(R11*1), X0
+	VMOVUPS X0, -16(R9)(R11*1)
+	JMP     tail_done
+
+tail_under_16:
+	CMPQ R11, $0x08
+	JLT  tail_under_8
+	MOVQ (R10), R12
+	MOVQ R12, (R9)
+	MOVQ -8(R10)(R11*1), R10
+	MOVQ R10, -8(R9)(R11*1)
+	JMP  tail_done
+
+tail_under_8:
+	CMPQ R11, $0x04
+	JLT  tail_under_4
+	MOVL (R10), R12
+	MOVL R12, (R9)
+	MOVL -4(R10)(R11*1), R10
+	MOVL R10, -4(R9)(R11*1)
+	JMP  tail_done
+
+tail_under_4:
+	CMPQ    R11, $0x02
+	JLT     tail_under_2
+	MOVWQZX (R10), R12
+	MOVW    R12, (R9)
+	MOVWQZX -2(R10)(R11*1), R10
+	MOVW    R10, -2(R9)(R11*1)
+	JMP     tail_done
+
+tail_under_2:
+	MOVBQZX (R10), R10
+	MOVB    R10, (R9)
+
+tail_done:
+	ADDQ dstRow+32(FP), AX
+	ADDQ srcRow+40(FP), CX
+	DECQ SI
+	JNZ  stream_row
+	MOVQ dstPlane+56(FP), AX
+	ADDQ DI, AX
+	MOVQ srcPlane+64(FP), CX
+	ADDQ R8, CX
+	DECQ planes+48(FP)
+	JNZ  stream_plane
 	VZEROUPPER
 	RET
 
@@ -1374,7 +1645,6 @@ row:
 	JNE        head_done
 	TESTQ      R9, R9
 	JZ         head_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -1383,13 +1653,14 @@ row:
 	ADDQ       nextStride+80(FP), SI
 
 swept_1:
-	CMPQ    R9, $0x20
-	JLT     head_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R9*1), Y0
-	VMOVUPS Y0, -32(R10)(R9*1)
-	JMP     head_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R9, $0x20
+	JLT        head_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R9*1), Y0
+	VMOVUPS    Y0, -32(R10)(R9*1)
+	JMP        head_done
 
 head_under_32:
 	CMPQ    R9, $0x10
@@ -1458,7 +1729,6 @@ tail:
 	ADDQ       $0x40, R8
 	TESTQ      R8, R8
 	JZ         tail_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -1467,13 +1737,14 @@ tail:
 	ADDQ       nextStride+80(FP), SI
 
 swept_3:
-	CMPQ    R8, $0x20
-	JLT     tail_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R8*1), Y0
-	VMOVUPS Y0, -32(R10)(R8*1)
-	JMP     tail_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R8, $0x20
+	JLT        tail_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R8*1), Y0
+	VMOVUPS    Y0, -32(R10)(R8*1)
+	JMP        tail_done
 
 tail_under_32:
 	CMPQ    R8, $0x10
@@ -1977,7 +2248,6 @@ row:
 	JNE        head_done
 	TESTQ      R9, R9
 	JZ         head_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -1986,13 +2256,14 @@ row:
 	ADDQ       nextStride+80(FP), SI
 
 swept_1:
-	CMPQ    R9, $0x20
-	JLT     head_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R9*1), Y0
-	VMOVUPS Y0, -32(R10)(R9*1)
-	JMP     head_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R9, $0x20
+	JLT        head_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R9*1), Y0
+	VMOVUPS    Y0, -32(R10)(R9*1)
+	JMP        head_done
 
 head_under_32:
 	CMPQ    R9, $0x10
@@ -2060,7 +2331,6 @@ tail:
 	ADDQ       $0x40, R8
 	TESTQ      R8, R8
 	JZ         tail_done
-	PREFETCHT0 (R10)(BX*1)
 	PREFETCHT0 (SI)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, nextBytes+72(FP)
@@ -2069,13 +2339,14 @@ tail:
 	ADDQ       nextStride+80(FP), SI
 
 swept_3:
-	CMPQ    R8, $0x20
-	JLT     tail_under_32
-	VMOVUPS (R11), Y0
-	VMOVUPS Y0, (R10)
-	VMOVUPS -32(R11)(R8*1), Y0
-	VMOVUPS Y0, -32(R10)(R8*1)
-	JMP     tail_done
+	PREFETCHT0 (R10)(BX*1)
+	CMPQ       R8, $0x20
+	JLT        tail_under_32
+	VMOVUPS    (R11), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(R11)(R8*1), Y0
+	VMOVUPS    Y0, -32(R10)(R8*1)
+	JMP        tail_done
 
 tail_under_32:
 	CMPQ    R8, $0x10
@@ -2122,6 +2393,263 @@ tail_done:
 	ADDQ srcStride+24(FP), CX
 	DECQ DX
 	JNZ  row
+	VZEROUPPER
+	RET
+
+// func copyLongRunsZMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·copyLongRunsZMM(SB), NOSPLIT, $0-88
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  dstAhead+72(FP), DX
+	MOVQ  srcAhead+80(FP), BX
+	MOVQ  run+16(FP), SI
+	SUBQ  $0x40, SI
+	TESTQ DX, DX
+	JNZ   cold
+
+not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, BX
+	MOVQ CX, DI
+
+not_cold_row:
+	XORQ    R8, R8
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS Z0, (AX)(R8*1)
+	MOVQ    AX, R8
+	ORQ     $-64, R8
+	NEGQ    R8
+	CMPQ    R8, SI
+	JGE     not_cold_last
+
+not_cold_line:
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS Z0, (AX)(R8*1)
+	ADDQ    $0x40, R8
+	CMPQ    R8, SI
+	JLT     not_cold_line
+
+not_cold_last:
+	MOVQ    SI, R8
+	VMOVUPS (CX)(R8*1), Z0
+	VMOVUPS Z0, (AX)(R8*1)
+	ADDQ    dstRow+32(FP), AX
+	ADDQ    srcRow+40(FP), CX
+	DECQ    DX
+	JNZ     not_cold_row
+	MOVQ    dstPlane+56(FP), AX
+	ADDQ    BX, AX
+	MOVQ    srcPlane+64(FP), CX
+	ADDQ    DI, CX
+	DECQ    planes+48(FP)
+	JNZ     not_cold_plane
+	VZEROUPPER
+	RET
+
+cold:
+cold_plane:
+	MOVQ rows+24(FP), DI
+	MOVQ AX, R8
+	MOVQ CX, R9
+
+cold_row:
+	LEAQ       (AX)(DX*1), R10
+	LEAQ       (CX)(BX*1), R11
+	XORQ       R12, R12
+	PREFETCHT0 (R10)(R12*1)
+	PREFETCHT0 (R11)(R12*1)
+	VMOVUPS    (CX)(R12*1), Z0
+	VMOVUPS    Z0, (AX)(R12*1)
+	MOVQ       AX, R12
+	ORQ        $-64, R12
+	NEGQ       R12
+	CMPQ       R12, SI
+	JGE        cold_last
+
+cold_line:
+	PREFETCHT0 (R10)(R12*1)
+	PREFETCHT0 (R11)(R12*1)
+	VMOVUPS    (CX)(R12*1), Z0
+	VMOVUPS    Z0, (AX)(R12*1)
+	ADDQ       $0x40, R12
+	CMPQ       R12, SI
+	JLT        cold_line
+
+cold_last:
+	MOVQ       SI, R12
+	PREFETCHT0 63(R10)(R12*1)
+	PREFETCHT0 63(R11)(R12*1)
+	VMOVUPS    (CX)(R12*1), Z0
+	VMOVUPS    Z0, (AX)(R12*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	DECQ       DI
+	JNZ        cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R8, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R9, CX
+	DECQ       planes+48(FP)
+	JNZ        cold_plane
+	VZEROUPPER
+	RET
+
+// func streamLongRunsZMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·streamLongRunsZMM(SB), NOSPLIT, $0-88
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstAhead+72(FP), DX
+	MOVQ srcAhead+80(FP), BX
+
+stream_plane:
+	MOVQ rows+24(FP), SI
+	MOVQ AX, DI
+	MOVQ CX, R8
+
+stream_row:
+	MOVQ       AX, R9
+	MOVQ       CX, R10
+	MOVQ       run+16(FP), R11
+	LEAQ       (R9)(DX*1), R12
+	LEAQ       (R10)(BX*1), R13
+	PREFETCHT0 (R12)
+	PREFETCHT0 -1(R12)(R11*1)
+	PREFETCHT0 (R13)
+	PREFETCHT0 -1(R13)(R11*1)
+	MOVQ       R9, R12
+	NEGQ       R12
+	ANDQ       $0x3f, R12
+	SUBQ       R12, R11
+	TESTQ      R12, R12
+	JZ         head_done
+	CMPQ       R12, $0x20
+	JLT        head_under_32
+	VMOVUPS    (R10), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(R10)(R12*1), Y0
+	VMOVUPS    Y0, -32(R9)(R12*1)
+	JMP        head_done
+
+head_under_32:
+	CMPQ    R12, $0x10
+	JLT     head_under_16
+	VMOVUPS (R10), X0
+	VMOVUPS X0, (R9)
+	VMOVUPS -16(R10)(R12*1), X0
+	VMOVUPS X0, -16(R9)(R12*1)
+	JMP     head_done
+
+head_under_16:
+	CMPQ R12, $0x08
+	JLT  head_under_8
+	MOVQ (R10), R13
+	MOVQ R13, (R9)
+	MOVQ -8(R10)(R12*1), R13
+	MOVQ R13, -8(R9)(R12*1)
+	JMP  head_done
+
+head_under_8:
+	CMPQ R12, $0x04
+	JLT  head_under_4
+	MOVL (R10), R13
+	MOVL R13, (R9)
+	MOVL -4(R10)(R12*1), R13
+	MOVL R13, -4(R9)(R12*1)
+	JMP  head_done
+
+head_under_4:
+	CMPQ    R12, $0x02
+	JLT     head_under_2
+	MOVWQZX (R10), R13
+	MOVW    R13, (R9)
+	MOVWQZX -2(R10)(R12*1), R13
+	MOVW    R13, -2(R9)(R12*1)
+	JMP     head_done
+
+head_under_2:
+	MOVBQZX (R10), R13
+	MOVB    R13, (R9)
+
+head_done:
+	ADDQ R12, R9
+	ADDQ R12, R10
+	SUBQ $0x40, R11
+	JLT  tail
+
+line:
+	PREFETCHT0 (R10)(BX*1)
+	VMOVUPS    (R10), Z0
+	VMOVNTPS   Z0, (R9)
+	ADDQ       $0x40, R10
+	ADDQ       $0x40, R9
+	SUBQ       $0x40, R11
+	JGE        line
+
+tail:
+	ADDQ    $0x40, R11
+	TESTQ   R11, R11
+	JZ      tail_done
+	CMPQ    R11, $0x20
+	JLT     tail_under_32
+	VMOVUPS (R10), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS -32(R10)(R11*1), Y0
+	VMOVUPS Y0, -32(R9)(R11*1)
+	JMP     tail_done
+
+tail_under_32:
+	CMPQ    R11, $0x10
+	JLT     tail_under_16
+	VMOVUPS (R10), X0
+	VMOVUPS X0, (R9)
+	VMOVUPS -16(R10)(R11*1), X0
+	VMOVUPS X0, -16(R9)(R11*1)
+	JMP     tail_done
+
+tail_under_16:
+	CMPQ R11, $0x08
+	JLT  tail_under_8
+	MOVQ (R10), R12
+	MOVQ R12, (R9)
+	MOVQ -8(R10)(R11*1), R10
+	MOVQ R10, -8(R9)(R11*1)
+	JMP  tail_done
+
+tail_under_8:
+	CMPQ R11, $0x04
+	JLT  tail_under_4
+	MOVL (R10), R12
+	MOVL R12, (R9)
+	MOVL -4(R10)(R11*1), R10
+	MOVL R10, -4(R9)(R11*1)
+	JMP  tail_done
+
+tail_under_4:
+	CMPQ    R11, $0x02
+	JLT     tail_under_2
+	MOVWQZX (R10), R12
+	MOVW    R12, (R9)
+	MOVWQZX -2(R10)(R11*1), R10
+	MOVW    R10, -2(R9)(R11*1)
+	JMP     tail_done
+
+tail_under_2:
+	MOVBQZX (R10), R10
+	MOVB    R10, (R9)
+
+tail_done:
+	ADDQ dstRow+32(FP), AX
+	ADDQ srcRow+40(FP), CX
+	DECQ SI
+	JNZ  stream_row
+	MOVQ dstPlane+56(FP), AX
+	ADDQ DI, AX
+	MOVQ srcPlane+64(FP), CX
+	ADDQ R8, CX
+	DECQ planes+48(FP)
+	JNZ  stream_plane
 	VZEROUPPER
 	RET
 
@@ -2273,207 +2801,573 @@ store:
 	VZEROUPPER
 	RET
 
-// func copyPairs4(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
+// func copyShortRuns4(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 // Requires: AVX, MMX+
-TEXT ·copyPairs4(SB), NOSPLIT, $0-72
+TEXT ·copyShortRuns4(SB), NOSPLIT, $0-120
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
-	MOVQ  dstGap+16(FP), DX
-	MOVQ  srcGap+24(FP), BX
-	MOVQ  rows+48(FP), SI
-	MOVQ  dstStride+32(FP), DI
-	MOVQ  srcStride+40(FP), R8
-	MOVQ  ahead+64(FP), R9
-	MOVQ  ahead+64(FP), R10
-	IMULQ DI, R9
-	IMULQ R8, R10
+	MOVQ  next+88(FP), DX
+	MOVQ  dstGap+72(FP), BX
+	MOVQ  srcGap+80(FP), SI
+	MOVQ  nextGap+112(FP), DI
+	MOVQ  run+16(FP), R8
+	SUBQ  $0x04, R8
+	TESTQ DX, DX
+	JNZ   cold
+	TESTQ R8, R8
+	JNZ   more_not_cold
 
-row:
-	TESTQ      R9, R9
-	JZ         move
-	MOVQ       AX, R11
-	ADDQ       R9, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 3(R11)(DX*1)
-	MOVQ       CX, R11
-	ADDQ       R10, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 3(R11)(BX*1)
+not_more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R8
 
-move:
-	MOVL (CX), R11
-	MOVL R11, (AX)
-	MOVL (CX)(BX*1), R11
-	MOVL R11, (AX)(DX*1)
-	CMPQ last+56(FP), $0x00
-	JE   moved
-	MOVQ AX, R11
-	ADDQ last+56(FP), R11
-	MOVQ CX, R12
-	ADDQ last+56(FP), R12
-	MOVL (R12), R13
-	MOVL R13, (R11)
-	MOVL (R12)(BX*1), R12
-	MOVL R12, (R11)(DX*1)
-
-moved:
+not_more_not_cold_row:
+	MOVL (CX), R9
+	MOVL R9, (AX)
+	MOVL (CX)(SI*1), R9
+	MOVL R9, (AX)(BX*1)
+	ADDQ dstRow+32(FP), AX
+	ADDQ srcRow+40(FP), CX
+	DECQ DX
+	JNZ  not_more_not_cold_row
+	MOVQ dstPlane+56(FP), AX
 	ADDQ DI, AX
+	MOVQ srcPlane+64(FP), CX
 	ADDQ R8, CX
-	DECQ SI
-	JNZ  row
+	DECQ planes+48(FP)
+	JNZ  not_more_not_cold_plane
 	VZEROUPPER
 	RET
 
-// func copyPairs8(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
-// Requires: AVX, MMX+
-TEXT ·copyPairs8(SB), NOSPLIT, $0-72
-	MOVQ  dst+0(FP), AX
-	MOVQ  src+8(FP), CX
-	MOVQ  dstGap+16(FP), DX
-	MOVQ  srcGap+24(FP), BX
-	MOVQ  rows+48(FP), SI
-	MOVQ  dstStride+32(FP), DI
-	MOVQ  srcStride+40(FP), R8
-	MOVQ  ahead+64(FP), R9
-	MOVQ  ahead+64(FP), R10
-	IMULQ DI, R9
-	IMULQ R8, R10
+more_not_cold:
+more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R9
 
-row:
-	TESTQ      R9, R9
-	JZ         move
-	MOVQ       AX, R11
-	ADDQ       R9, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 7(R11)(DX*1)
-	MOVQ       CX, R11
-	ADDQ       R10, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 7(R11)(BX*1)
-
-move:
-	MOVQ (CX), R11
-	MOVQ R11, (AX)
-	MOVQ (CX)(BX*1), R11
-	MOVQ R11, (AX)(DX*1)
-	CMPQ last+56(FP), $0x00
-	JE   moved
-	MOVQ AX, R11
-	ADDQ last+56(FP), R11
-	MOVQ CX, R12
-	ADDQ last+56(FP), R12
-	MOVQ (R12), R13
-	MOVQ R13, (R11)
-	MOVQ (R12)(BX*1), R12
-	MOVQ R12, (R11)(DX*1)
-
-moved:
+more_not_cold_row:
+	MOVL (CX), R10
+	MOVL R10, (AX)
+	MOVL (CX)(SI*1), R10
+	MOVL R10, (AX)(BX*1)
+	LEAQ (AX)(R8*1), R10
+	LEAQ (CX)(R8*1), R11
+	MOVL (R11), R12
+	MOVL R12, (R10)
+	MOVL (R11)(SI*1), R11
+	MOVL R11, (R10)(BX*1)
+	ADDQ dstRow+32(FP), AX
+	ADDQ srcRow+40(FP), CX
+	DECQ DX
+	JNZ  more_not_cold_row
+	MOVQ dstPlane+56(FP), AX
 	ADDQ DI, AX
-	ADDQ R8, CX
-	DECQ SI
-	JNZ  row
+	MOVQ srcPlane+64(FP), CX
+	ADDQ R9, CX
+	DECQ planes+48(FP)
+	JNZ  more_not_cold_plane
 	VZEROUPPER
 	RET
 
-// func copyPairs16(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
+cold:
+	TESTQ R8, R8
+	JNZ   more_cold
+
+not_more_cold_plane:
+	MOVQ rows+24(FP), R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	MOVQ DX, R11
+
+not_more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	MOVL       (CX), R12
+	MOVL       R12, (AX)
+	MOVL       (CX)(SI*1), R12
+	MOVL       R12, (AX)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R8
+	JNZ        not_more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R9, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R10, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R11, DX
+	DECQ       planes+48(FP)
+	JNZ        not_more_cold_plane
+	VZEROUPPER
+	RET
+
+more_cold:
+more_cold_plane:
+	MOVQ rows+24(FP), R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+
+more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	LEAQ       (DX)(R8*1), R13
+	PREFETCHT0 3(R13)
+	PREFETCHT0 3(R13)(DI*1)
+	MOVL       (CX), R13
+	MOVL       R13, (AX)
+	MOVL       (CX)(SI*1), R13
+	MOVL       R13, (AX)(BX*1)
+	LEAQ       (AX)(R8*1), R13
+	LEAQ       (CX)(R8*1), R14
+	MOVL       (R14), R15
+	MOVL       R15, (R13)
+	MOVL       (R14)(SI*1), R14
+	MOVL       R14, (R13)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R9
+	JNZ        more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R10, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R11, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R12, DX
+	DECQ       planes+48(FP)
+	JNZ        more_cold_plane
+	VZEROUPPER
+	RET
+
+// func copyShortRuns8(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 // Requires: AVX, MMX+
-TEXT ·copyPairs16(SB), NOSPLIT, $0-72
+TEXT ·copyShortRuns8(SB), NOSPLIT, $0-120
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
-	MOVQ  dstGap+16(FP), DX
-	MOVQ  srcGap+24(FP), BX
-	MOVQ  rows+48(FP), SI
-	MOVQ  dstStride+32(FP), DI
-	MOVQ  srcStride+40(FP), R8
-	MOVQ  ahead+64(FP), R9
-	MOVQ  ahead+64(FP), R10
-	IMULQ DI, R9
-	IMULQ R8, R10
+	MOVQ  next+88(FP), DX
+	MOVQ  dstGap+72(FP), BX
+	MOVQ  srcGap+80(FP), SI
+	MOVQ  nextGap+112(FP), DI
+	MOVQ  run+16(FP), R8
+	SUBQ  $0x08, R8
+	TESTQ DX, DX
+	JNZ   cold
+	TESTQ R8, R8
+	JNZ   more_not_cold
 
-row:
-	TESTQ      R9, R9
-	JZ         move
-	MOVQ       AX, R11
-	ADDQ       R9, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 15(R11)(DX*1)
-	MOVQ       CX, R11
-	ADDQ       R10, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 15(R11)(BX*1)
+not_more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R8
 
-move:
+not_more_not_cold_row:
+	MOVQ (CX), R9
+	MOVQ R9, (AX)
+	MOVQ (CX)(SI*1), R9
+	MOVQ R9, (AX)(BX*1)
+	ADDQ dstRow+32(FP), AX
+	ADDQ srcRow+40(FP), CX
+	DECQ DX
+	JNZ  not_more_not_cold_row
+	MOVQ dstPlane+56(FP), AX
+	ADDQ DI, AX
+	MOVQ srcPlane+64(FP), CX
+	ADDQ R8, CX
+	DECQ planes+48(FP)
+	JNZ  not_more_not_cold_plane
+	VZEROUPPER
+	RET
+
+more_not_cold:
+more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R9
+
+more_not_cold_row:
+	MOVQ (CX), R10
+	MOVQ R10, (AX)
+	MOVQ (CX)(SI*1), R10
+	MOVQ R10, (AX)(BX*1)
+	LEAQ (AX)(R8*1), R10
+	LEAQ (CX)(R8*1), R11
+	MOVQ (R11), R12
+	MOVQ R12, (R10)
+	MOVQ (R11)(SI*1), R11
+	MOVQ R11, (R10)(BX*1)
+	ADDQ dstRow+32(FP), AX
+	ADDQ srcRow+40(FP), CX
+	DECQ DX
+	JNZ  more_not_cold_row
+	MOVQ dstPlane+56(FP), AX
+	ADDQ DI, AX
+	MOVQ srcPlane+64(FP), CX
+	ADDQ R9, CX
+	DECQ planes+48(FP)
+	JNZ  more_not_cold_plane
+	VZEROUPPER
+	RET
+
+cold:
+	TESTQ R8, R8
+	JNZ   more_cold
+
+not_more_cold_plane:
+	MOVQ rows+24(FP), R8
+	MOVQ AX, R9
+	MOVQ CX, R10
+	MOVQ DX, R11
+
+not_more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	MOVQ       (CX), R12
+	MOVQ       R12, (AX)
+	MOVQ       (CX)(SI*1), R12
+	MOVQ       R12, (AX)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R8
+	JNZ        not_more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R9, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R10, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R11, DX
+	DECQ       planes+48(FP)
+	JNZ        not_more_cold_plane
+	VZEROUPPER
+	RET
+
+more_cold:
+more_cold_plane:
+	MOVQ rows+24(FP), R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+
+more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	LEAQ       (DX)(R8*1), R13
+	PREFETCHT0 7(R13)
+	PREFETCHT0 7(R13)(DI*1)
+	MOVQ       (CX), R13
+	MOVQ       R13, (AX)
+	MOVQ       (CX)(SI*1), R13
+	MOVQ       R13, (AX)(BX*1)
+	LEAQ       (AX)(R8*1), R13
+	LEAQ       (CX)(R8*1), R14
+	MOVQ       (R14), R15
+	MOVQ       R15, (R13)
+	MOVQ       (R14)(SI*1), R14
+	MOVQ       R14, (R13)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R9
+	JNZ        more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R10, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R11, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R12, DX
+	DECQ       planes+48(FP)
+	JNZ        more_cold_plane
+	VZEROUPPER
+	RET
+
+// func copyShortRuns16(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
+// Requires: AVX, MMX+
+TEXT ·copyShortRuns16(SB), NOSPLIT, $0-120
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  next+88(FP), DX
+	MOVQ  dstGap+72(FP), BX
+	MOVQ  srcGap+80(FP), SI
+	MOVQ  nextGap+112(FP), DI
+	MOVQ  run+16(FP), R8
+	SUBQ  $0x10, R8
+	TESTQ DX, DX
+	JNZ   cold
+	TESTQ R8, R8
+	JNZ   more_not_cold
+
+not_more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R8
+
+not_more_not_cold_row:
 	VMOVUPS (CX), X0
 	VMOVUPS X0, (AX)
-	VMOVUPS (CX)(BX*1), X0
-	VMOVUPS X0, (AX)(DX*1)
-	CMPQ    last+56(FP), $0x00
-	JE      moved
-	MOVQ    AX, R11
-	ADDQ    last+56(FP), R11
-	MOVQ    CX, R12
-	ADDQ    last+56(FP), R12
-	VMOVUPS (R12), X0
-	VMOVUPS X0, (R11)
-	VMOVUPS (R12)(BX*1), X0
-	VMOVUPS X0, (R11)(DX*1)
-
-moved:
-	ADDQ DI, AX
-	ADDQ R8, CX
-	DECQ SI
-	JNZ  row
+	VMOVUPS (CX)(SI*1), X0
+	VMOVUPS X0, (AX)(BX*1)
+	ADDQ    dstRow+32(FP), AX
+	ADDQ    srcRow+40(FP), CX
+	DECQ    DX
+	JNZ     not_more_not_cold_row
+	MOVQ    dstPlane+56(FP), AX
+	ADDQ    DI, AX
+	MOVQ    srcPlane+64(FP), CX
+	ADDQ    R8, CX
+	DECQ    planes+48(FP)
+	JNZ     not_more_not_cold_plane
 	VZEROUPPER
 	RET
 
-// func copyPairs32(dst *byte, src *byte, dstGap int, srcGap int, dstStride int, srcStride int, rows int, last int, ahead int)
+more_not_cold:
+more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R9
+
+more_not_cold_row:
+	VMOVUPS (CX), X0
+	VMOVUPS X0, (AX)
+	VMOVUPS (CX)(SI*1), X0
+	VMOVUPS X0, (AX)(BX*1)
+	LEAQ    (AX)(R8*1), R10
+	LEAQ    (CX)(R8*1), R11
+	VMOVUPS (R11), X0
+	VMOVUPS X0, (R10)
+	VMOVUPS (R11)(SI*1), X0
+	VMOVUPS X0, (R10)(BX*1)
+	ADDQ    dstRow+32(FP), AX
+	ADDQ    srcRow+40(FP), CX
+	DECQ    DX
+	JNZ     more_not_cold_row
+	MOVQ    dstPlane+56(FP), AX
+	ADDQ    DI, AX
+	MOVQ    srcPlane+64(FP), CX
+	ADDQ    R9, CX
+	DECQ    planes+48(FP)
+	JNZ     more_not_cold_plane
+	VZEROUPPER
+	RET
+
+cold:
+	TESTQ R8, R8
+	JNZ   more_cold
+
+not_more_cold_plane:
+	MOVQ rows+24(FP), R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+
+not_more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	LEAQ       (DX)(R8*1), R13
+	PREFETCHT0 15(R13)
+	PREFETCHT0 15(R13)(DI*1)
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    (CX)(SI*1), X0
+	VMOVUPS    X0, (AX)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R9
+	JNZ        not_more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R10, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R11, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R12, DX
+	DECQ       planes+48(FP)
+	JNZ        not_more_cold_plane
+	VZEROUPPER
+	RET
+
+more_cold:
+more_cold_plane:
+	MOVQ rows+24(FP), R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+
+more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	LEAQ       (DX)(R8*1), R13
+	PREFETCHT0 15(R13)
+	PREFETCHT0 15(R13)(DI*1)
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    (CX)(SI*1), X0
+	VMOVUPS    X0, (AX)(BX*1)
+	LEAQ       (AX)(R8*1), R13
+	LEAQ       (CX)(R8*1), R14
+	VMOVUPS    (R14), X0
+	VMOVUPS    X0, (R13)
+	VMOVUPS    (R14)(SI*1), X0
+	VMOVUPS    X0, (R13)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R9
+	JNZ        more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R10, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R11, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R12, DX
+	DECQ       planes+48(FP)
+	JNZ        more_cold_plane
+	VZEROUPPER
+	RET
+
+// func copyShortRuns32(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 // Requires: AVX, MMX+
-TEXT ·copyPairs32(SB), NOSPLIT, $0-72
+TEXT ·copyShortRuns32(SB), NOSPLIT, $0-120
 	MOVQ  dst+0(FP), AX
 	MOVQ  src+8(FP), CX
-	MOVQ  dstGap+16(FP), DX
-	MOVQ  srcGap+24(FP), BX
-	MOVQ  rows+48(FP), SI
-	MOVQ  dstStride+32(FP), DI
-	MOVQ  srcStride+40(FP), R8
-	MOVQ  ahead+64(FP), R9
-	MOVQ  ahead+64(FP), R10
-	IMULQ DI, R9
-	IMULQ R8, R10
+	MOVQ  next+88(FP), DX
+	MOVQ  dstGap+72(FP), BX
+	MOVQ  srcGap+80(FP), SI
+	MOVQ  nextGap+112(FP), DI
+	MOVQ  run+16(FP), R8
+	SUBQ  $0x20, R8
+	TESTQ DX, DX
+	JNZ   cold
+	TESTQ R8, R8
+	JNZ   more_not_cold
 
-row:
-	TESTQ      R9, R9
-	JZ         move
-	MOVQ       AX, R11
-	ADDQ       R9, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 31(R11)(DX*1)
-	MOVQ       CX, R11
-	ADDQ       R10, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 31(R11)(BX*1)
+not_more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R8
 
-move:
+not_more_not_cold_row:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
-	VMOVUPS (CX)(BX*1), Y0
-	VMOVUPS Y0, (AX)(DX*1)
-	CMPQ    last+56(FP), $0x00
-	JE      moved
-	MOVQ    AX, R11
-	ADDQ    last+56(FP), R11
-	MOVQ    CX, R12
-	ADDQ    last+56(FP), R12
-	VMOVUPS (R12), Y0
-	VMOVUPS Y0, (R11)
-	VMOVUPS (R12)(BX*1), Y0
-	VMOVUPS Y0, (R11)(DX*1)
+	VMOVUPS (CX)(SI*1), Y0
+	VMOVUPS Y0, (AX)(BX*1)
+	ADDQ    dstRow+32(FP), AX
+	ADDQ    srcRow+40(FP), CX
+	DECQ    DX
+	JNZ     not_more_not_cold_row
+	MOVQ    dstPlane+56(FP), AX
+	ADDQ    DI, AX
+	MOVQ    srcPlane+64(FP), CX
+	ADDQ    R8, CX
+	DECQ    planes+48(FP)
+	JNZ     not_more_not_cold_plane
+	VZEROUPPER
+	RET
 
-moved:
-	ADDQ DI, AX
-	ADDQ R8, CX
-	DECQ SI
-	JNZ  row
+more_not_cold:
+more_not_cold_plane:
+	MOVQ rows+24(FP), DX
+	MOVQ AX, DI
+	MOVQ CX, R9
+
+more_not_cold_row:
+	VMOVUPS (CX), Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS (CX)(SI*1), Y0
+	VMOVUPS Y0, (AX)(BX*1)
+	LEAQ    (AX)(R8*1), R10
+	LEAQ    (CX)(R8*1), R11
+	VMOVUPS (R11), Y0
+	VMOVUPS Y0, (R10)
+	VMOVUPS (R11)(SI*1), Y0
+	VMOVUPS Y0, (R10)(BX*1)
+	ADDQ    dstRow+32(FP), AX
+	ADDQ    srcRow+40(FP), CX
+	DECQ    DX
+	JNZ     more_not_cold_row
+	MOVQ    dstPlane+56(FP), AX
+	ADDQ    DI, AX
+	MOVQ    srcPlane+64(FP), CX
+	ADDQ    R9, CX
+	DECQ    planes+48(FP)
+	JNZ     more_not_cold_plane
+	VZEROUPPER
+	RET
+
+cold:
+	TESTQ R8, R8
+	JNZ   more_cold
+
+not_more_cold_plane:
+	MOVQ rows+24(FP), R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+
+not_more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	LEAQ       (DX)(R8*1), R13
+	PREFETCHT0 31(R13)
+	PREFETCHT0 31(R13)(DI*1)
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    (CX)(SI*1), Y0
+	VMOVUPS    Y0, (AX)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R9
+	JNZ        not_more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R10, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R11, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R12, DX
+	DECQ       planes+48(FP)
+	JNZ        not_more_cold_plane
+	VZEROUPPER
+	RET
+
+more_cold:
+more_cold_plane:
+	MOVQ rows+24(FP), R9
+	MOVQ AX, R10
+	MOVQ CX, R11
+	MOVQ DX, R12
+
+more_cold_row:
+	PREFETCHT0 (DX)
+	PREFETCHT0 (DX)(DI*1)
+	LEAQ       (DX)(R8*1), R13
+	PREFETCHT0 31(R13)
+	PREFETCHT0 31(R13)(DI*1)
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    (CX)(SI*1), Y0
+	VMOVUPS    Y0, (AX)(BX*1)
+	LEAQ       (AX)(R8*1), R13
+	LEAQ       (CX)(R8*1), R14
+	VMOVUPS    (R14), Y0
+	VMOVUPS    Y0, (R13)
+	VMOVUPS    (R14)(SI*1), Y0
+	VMOVUPS    Y0, (R13)(BX*1)
+	ADDQ       dstRow+32(FP), AX
+	ADDQ       srcRow+40(FP), CX
+	ADDQ       nextRow+96(FP), DX
+	DECQ       R9
+	JNZ        more_cold_row
+	MOVQ       dstPlane+56(FP), AX
+	ADDQ       R10, AX
+	MOVQ       srcPlane+64(FP), CX
+	ADDQ       R11, CX
+	MOVQ       nextPlane+104(FP), DX
+	ADDQ       R12, DX
+	DECQ       planes+48(FP)
+	JNZ        more_cold_plane
 	VZEROUPPER
 	RET
 

@@ -28,7 +28,7 @@ const (
 
 // Plan is a prepared copy of one box. Running it does not change it.
 type Plan struct {
-	width int    // bytes an item; 1 where rows is set
+	width int    // bytes an item; 1 in a straight plan
 	a, b  Axis   // the plane; a.Len is 0 for an empty box
 	outer []Axis // the other axes, innermost first
 	thin  int    // how many of them are looped over within each tile
@@ -38,7 +38,10 @@ type Plan struct {
 	side         int // the side of the transposing kernel's block in items; 1 without such a kernel
 	vector       int // the widest usable register in bytes; 0 without assembly
 
-	rows     bool // a is the bytes of a row that is contiguous on both sides
+	ahead Axis // for a straight plan: how many bytes beyond each row to prefetch
+	last  Axis // the offsets of the box's last bytes
+
+	straight bool // a is the bytes of a row that is contiguous on both sides
 	stream   bool // use streaming stores
 	staged   bool // tiles may go by way of a stage, to stream or to escape aliasing
 	prefetch bool // prefetch the destination's ordinary stores
@@ -54,12 +57,17 @@ func New(width int, axes []Axis, o Options) *Plan {
 	}
 	var room [8]Axis
 	width, rest := simplify(width, axes, room[:0])
+	bytes := width
+	p.last = Axis{Dst: width - 1, Src: width - 1}
+	for _, x := range rest {
+		bytes, p.last.Dst, p.last.Src = bytes*x.Len, p.last.Dst+(x.Len-1)*x.Dst, p.last.Src+(x.Len-1)*x.Src
+	}
 	large := p.vector > 0 && o.Footprint >= mem.LargeFootprint
 
 	// Short rows that adjoin in the destination are better streamed together, as items.
 	adjoin := len(rest) > 0 && rest[0].Dst == width
-	p.rows = width >= minStreamRow || width >= line && (!large || !adjoin)
-	if p.rows {
+	p.straight = width >= minStreamRow || width >= line && (!large || !adjoin)
+	if p.straight {
 		p.width, p.a = 1, Axis{width, 1, 1}
 	} else {
 		p.width = width
@@ -75,10 +83,15 @@ func New(width int, axes []Axis, o Options) *Plan {
 		slices.SortFunc(rest, byDestination)
 	}
 	p.outer = append([]Axis(nil), rest...)
+	if p.straight {
+		if p.stream || bytes >= minColdBox {
+			p.chooseAhead()
+		}
+		return p
+	}
 	p.thin = p.hoistSharers()
-
 	p.chooseKernel()
-	p.staged = p.stream && !p.rows || p.aliased() && p.a.Dst == p.width && p.width*cacheWays < cachedRun
+	p.staged = p.stream || p.aliased() && p.a.Dst == p.width && p.width*cacheWays < cachedRun
 	p.chooseTiles(o.Tiles)
 	return p
 }
@@ -92,7 +105,7 @@ func (p *Plan) streamable() bool {
 
 // dense says whether the destination's rows are short and adjoin, so that a tile is one run there.
 func (p *Plan) dense() bool {
-	return !p.rows && p.b.Dst == p.a.Len*p.width && p.b.Dst <= maxDenseRow
+	return p.b.Dst == p.a.Len*p.width && p.b.Dst <= maxDenseRow
 }
 
 // chooseKernel picks the largest transposing block that fits in the plane.
@@ -111,7 +124,7 @@ func (p *Plan) chooseKernel() {
 // aliased says whether plain Go would lose its source lines between visits: it comes back to each line
 // for every item, and these rows crowd into a few cache sets.
 func (p *Plan) aliased() bool {
-	return !p.rows && p.side == 1 && p.crowded() && p.a.Len > cacheWays
+	return p.side == 1 && p.crowded() && p.a.Len > cacheWays
 }
 
 // crowded says whether the source's rows fall into a few cache sets.

@@ -16,8 +16,9 @@ func (p *Plan) run(dst, src unsafe.Pointer) {
 	if race.Enabled && p.vector > 0 {
 		p.report(len(p.outer), dst, src)
 	}
-	w := walker{Plan: p, dst: dst, src: src}
-	if p.staged {
+	if p.straight {
+		p.runStraight(len(p.outer), dst, src)
+	} else if w := (walker{Plan: p, dst: dst, src: src}); p.staged {
 		w.runStaged()
 	} else {
 		w.run(nil)
@@ -141,8 +142,6 @@ func (w *walker) move(s *stage, t, next *tile) {
 		m.dstAhead = next.dst - t.dst
 	}
 	switch {
-	case w.rows:
-		m.rows(w.vector, w.stream, t.a > 0, w.a.Len-t.a)
 	case !w.staged:
 		m.widen(w.side)
 		m.items(w.width, w.side, false)
@@ -157,8 +156,6 @@ func (w *walker) move(s *stage, t, next *tile) {
 func (w *walker) sweep(t, next *tile) sweep {
 	s := sweep{uintptr(w.src) + uintptr(next.src), next.nb * w.b.Src, w.a.Src}
 	switch {
-	case w.rows:
-		s.bytes, s.stride = next.na, w.b.Src
 	case s.stride <= s.bytes:
 		// The rows adjoin.
 		s.bytes = math.MaxInt

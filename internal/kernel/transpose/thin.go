@@ -5,9 +5,6 @@ package transpose
 // A plane with a side shorter than a line shares its lines with its neighbours along some third axis.
 // Taken one whole plane after another, each would fetch those lines from memory again.
 func (p *Plan) hoistSharers() int {
-	if p.rows {
-		return 0
-	}
 	thinA, thinB := p.a.Len*p.a.Dst < line, p.b.Len*p.b.Src < line
 	n := 0
 	for i, x := range p.outer {

@@ -2,12 +2,6 @@ package transpose
 
 // chooseTiles sets the tile's size and the band.
 func (p *Plan) chooseTiles(t Tiles) {
-	if p.rows {
-		p.tileA = min(p.a.Len, rowTileBytes)
-		p.tileB = rowTileBytes / p.tileA
-		p.band = p.tileB
-		return
-	}
 	// Where lines hold whole items, tiles are whole lines, and so whole blocks.
 	unit := 1
 	if line%p.width == 0 {

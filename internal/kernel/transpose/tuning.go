@@ -14,7 +14,6 @@ const (
 	tileBytes     = 16 << 10 // also the prefetch distance
 	minTileBytes  = 4 << 10  // a tile that axis b keeps smaller than this grows along a,
 	thinTileBytes = 8 << 10  // to this size
-	rowTileBytes  = 4 << 10  // for row copies
 	bandBytes     = 4 << 10  // of each source row
 
 	// How much of each destination row a tile covers. A longer run reads more source rows at once, which
@@ -34,8 +33,9 @@ const (
 
 	// The ends of streamed rows are prefetched this many rows ahead, where their phase is the same again.
 	edgeRowsAhead = 16
-	// Pairs of short runs cost little but their misses, so their prefetch must be this many rows ahead.
-	pairedRowsAhead = 96
+	// How far ahead runs are prefetched. Short ones cost little but their misses; for them it counts whole lines.
+	runsAhead, shortRunsAhead = 8 << 10, 16 << 10
+	minColdBox                = 32 << 10 // a smaller straight copy is over before a prefetch could pay
 
 	maxSharedRows = 256 // rows of a tile whose lines are shared with the next tiles
 	minInner      = 8   // items; a shorter axis is not worth an inner loop

@@ -15,11 +15,13 @@ func main() {
 			}
 			rows(w, stream)
 		}
+		longRuns(w)
+		streamedRuns(w)
 	}
 	blocks(vec.XMM, 4, false)
 	blocks(vec.XMM, 8, false)
 	for _, word := range []int{4, 8, 16, 32} {
-		pairs(word)
+		shortRuns(word)
 	}
 	vec.Fence()
 	build.Generate()

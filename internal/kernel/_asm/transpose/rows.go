@@ -28,37 +28,24 @@ func rows(w vec.Width, stream bool) {
 	build.CMPQ(end, vec.Arg("limit"))
 	build.CMOVQGT(vec.Arg("limit"), end)
 
-	head := vec.Copy(dst)
-	build.NEGQ(head)
-	build.ANDQ(operand.U8(vec.Line-1), head)
+	head := toLine(dst)
 	build.CMPQ(head, end)
 	build.CMOVQGT(end, head)
 	build.SUBQ(head, end)
 	to, from := vec.Copy(dst), vec.Copy(src)
+	// An ordinary store that misses holds up every store behind it.
+	prefetch := func(ordinary bool) func() {
+		return func() {
+			if next.step(1); ordinary {
+				build.PREFETCHT0(vec.At(to).Idx(dstAhead, 1))
+			}
+		}
+	}
 	build.CMPB(vec.Arg("skip"), operand.U8(0))
 	build.JNE(operand.LabelRef("head_done"))
-	partLine("head", to, from, head, dstAhead, next)
-	build.ADDQ(head, to)
-	build.ADDQ(head, from)
-
-	build.SUBQ(operand.U8(vec.Line), end)
-	build.JLT(operand.LabelRef("tail"))
-	build.Label("line")
-	next.step(1)
-	if !stream {
-		build.PREFETCHT0(operand.Mem{Base: to, Index: dstAhead, Scale: 1})
-	}
-	for at := 0; at < vec.Line; at += int(w) {
-		vec.Store(w.Load(vec.At(from).Offset(at)), vec.At(to).Offset(at), stream)
-	}
-	build.ADDQ(operand.U8(vec.Line), from)
-	build.ADDQ(operand.U8(vec.Line), to)
-	build.SUBQ(operand.U8(vec.Line), end)
-	build.JGE(operand.LabelRef("line"))
-
-	build.Label("tail")
-	build.ADDQ(operand.U8(vec.Line), end)
-	partLine("tail", to, from, end, dstAhead, next)
+	partLine("head", to, from, head, prefetch(true))
+	wholeLines(w, stream, to, from, head, end, prefetch(!stream))
+	partLine("tail", to, from, end, prefetch(true))
 
 	build.ADDQ(vec.Arg("dstStride"), dst)
 	build.ADDQ(vec.Arg("srcStride"), src)
@@ -67,14 +54,43 @@ func rows(w vec.Width, stream bool) {
 	vec.Return()
 }
 
-// partLine emits a copy of n bytes, less than a line, as two overlapping moves of the largest size that
-// fits. An ordinary store that misses holds up every store behind it, hence the prefetch.
-func partLine(name string, to, from, n, dstAhead reg.GPVirtual, next *sweep) {
+// toLine returns the bytes from p up to a line boundary.
+func toLine(p reg.GPVirtual) reg.GPVirtual {
+	n := vec.Copy(p)
+	build.NEGQ(n)
+	build.ANDQ(operand.U8(vec.Line-1), n)
+	return n
+}
+
+// wholeLines emits a copy of the lines that follow a head, out of left bytes. It leaves to, from and left at the rest.
+func wholeLines(w vec.Width, stream bool, to, from, head, left reg.GPVirtual, prefetch func()) {
+	build.ADDQ(head, to)
+	build.ADDQ(head, from)
+	build.SUBQ(operand.U8(vec.Line), left)
+	build.JLT(operand.LabelRef("tail"))
+	build.Label("line")
+	prefetch()
+	moveLine(w, stream, vec.At(to), vec.At(from))
+	build.ADDQ(operand.U8(vec.Line), from)
+	build.ADDQ(operand.U8(vec.Line), to)
+	build.SUBQ(operand.U8(vec.Line), left)
+	build.JGE(operand.LabelRef("line"))
+	build.Label("tail")
+	build.ADDQ(operand.U8(vec.Line), left)
+}
+
+func moveLine(w vec.Width, stream bool, to, from operand.Mem) {
+	for at := 0; at < vec.Line; at += int(w) {
+		vec.Store(w.Load(from.Offset(at)), to.Offset(at), stream)
+	}
+}
+
+// partLine emits a copy of n bytes, less than a line, as two overlapping moves of the largest size that fits.
+func partLine(name string, to, from, n reg.GPVirtual, prefetch func()) {
 	done := name + "_done"
 	build.TESTQ(n, n)
 	build.JZ(operand.LabelRef(done))
-	build.PREFETCHT0(operand.Mem{Base: to, Index: dstAhead, Scale: 1})
-	next.step(1)
+	prefetch()
 	for size := vec.Line / 2; size > 1; size /= 2 {
 		smaller := fmt.Sprintf("%s_under_%d", name, size)
 		build.CMPQ(n, operand.U8(size))
