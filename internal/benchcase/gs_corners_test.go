@@ -1,0 +1,95 @@
+package benchcase
+
+import (
+	"cmp"
+	"testing"
+
+	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/gs"
+	"github.com/riffle-go/riffle/internal/mem"
+	. "github.com/riffle-go/riffle/internal/ranktest"
+)
+
+// A gsCorner differs from a float64 sum over 10x10x10 elements on 2 ranks in its fields that are set.
+type gsCorner struct {
+	name                  string
+	ranks, fields, stride int
+	params                Params
+	time                  func(*riffle.Comm, gsCorner, []int64) Result
+}
+
+func BenchmarkGSCorners(b *testing.B) {
+	sum := applying[float64](riffle.Sum)
+	for _, k := range []gsCorner{
+		{name: "plain"},
+		{name: "float32", time: applying[float32](riffle.Sum)},
+		{name: "complex128", time: applying[complex128](riffle.Sum)},
+		{name: "int64", time: applying[int64](riffle.Sum)},
+		{name: "int32", time: applying[int32](riffle.Sum)},
+		{name: "uint8 Max", time: applying[uint8](riffle.Max)},
+		{name: "int32 Max", time: applying[int32](riffle.Max)},
+		{name: "int64 Min", time: applying[int64](riffle.Min)},
+		{name: "Min", time: applying[float64](riffle.Min)},
+		{name: "float32 Max", time: applying[float32](riffle.Max)},
+		{name: "Product", time: applying[float64](riffle.Product)},
+		{name: "Reduce", time: timing(func(g *gs.Plan, fields [][]float64) error { return gs.Reduce(g, riffle.Sum, fields...) })},
+		{name: "Broadcast", time: timing(func(g *gs.Plan, fields [][]float64) error { return gs.Broadcast(g, fields...) })},
+		{name: "8 fields", fields: 8},
+		{name: "8 interleaved", stride: 8},
+		{name: "order 2", params: Params{orderParam: 2}},
+		{name: "shuffled", params: Params{shuffledParam: 1}},
+		{name: "turned", params: Params{turnedParam: 1}},
+		{name: "random", params: Params{randomParam: 1}},
+		{name: "random sparse", params: Params{randomParam: 1, sparseParam: 1}},
+		{name: "Reproducible", params: Params{reproducibleParam: 1}},
+		{name: "random Reproducible", params: Params{randomParam: 1, reproducibleParam: 1}},
+		{name: "1 rank", ranks: 1},
+		{name: "3 ranks", ranks: 3},
+		{name: "8 ranks", ranks: 8},
+		{name: "64 ranks", ranks: 64},
+	} {
+		if k.time == nil {
+			k.time = sum
+		}
+		b.Run(k.name, func(b *testing.B) {
+			mesh := Must(NewMesh(Case{Shape: Shape{10, 10, 10}, Params: k.params}))
+			report(b, cmp.Or(k.ranks, 2), func(c *riffle.Comm) Result {
+				return k.time(c, k, mesh.IDs(mesh.start(c.Rank(), c.Size()), mesh.start(c.Rank()+1, c.Size())))
+			})
+		})
+	}
+}
+
+func applying[T riffle.Number](op riffle.Op) func(*riffle.Comm, gsCorner, []int64) Result {
+	return timing(func(g *gs.Plan, fields [][]T) error { return gs.Apply(g, op, fields...) })
+}
+
+func timing[T riffle.Number](call func(*gs.Plan, [][]T) error) func(*riffle.Comm, gsCorner, []int64) Result {
+	return func(c *riffle.Comm, k gsCorner, ids []int64) Result {
+		stride, fields := cmp.Or(k.stride, 1), make([][]T, cmp.Or(k.fields, 1))
+		for i := range fields {
+			fields[i] = Must(allocate[T](c, Alloc, len(ids)*stride))
+		}
+		var options []riffle.Option
+		if k.params.on(reproducibleParam) {
+			options = append(options, gs.Reproducible())
+		}
+		values := [...]T{3, 1, 4, 1, 5, 9, 2, 6}
+		write := func() {
+			for _, field := range fields {
+				for i := range field {
+					field[i] = values[uint64(i)*golden>>61]
+				}
+			}
+		}
+		var plan *gs.Plan
+		return timePlanned(c, planned{
+			operation{write, func() error { return call(plan.Interleaved(stride), fields) }},
+			func() (err error) {
+				plan, err = gs.New(c, ids, options...)
+				return err
+			},
+			func() error { return plan.Close() },
+		}, len(fields)*len(ids)*stride*mem.Sizeof[T]())
+	}
+}
