@@ -11,7 +11,7 @@ import (
 	"github.com/riffle-go/riffle/internal/mem"
 )
 
-var widths = []int{1, 2, 3, 4, 5, 8, 12, 16, 20, 24, 32, 40, 64, 127, 128, 1500}
+var widths = []int{1, 2, 3, 4, 5, 8, 12, 16, 20, 24, 32, 40, 63, 64, 65, 127, 128, 1500}
 
 func randomBytes(random *rand.Rand, n int) []byte {
 	b := make([]byte, n)
@@ -41,11 +41,6 @@ func drawPositions(random *rand.Rand) []int {
 // checkMoves compares a random range's Gather and Scatter with plain loops, guard bytes included.
 func checkMoves(t *testing.T, random *rand.Rand, l *List, positions []int) {
 	t.Helper()
-	var listed []int
-	l.Each(0, l.Len(), func(_ int, batch []int) { listed = append(listed, batch...) })
-	if !slices.Equal(listed, positions) {
-		t.Fatalf("form %d lists %v, want %v", l.form, listed, positions)
-	}
 	const guard = 100
 	r := Range{Width: widths[random.IntN(len(widths))], Footprint: random.IntN(2) * mem.LargeFootprint, Hi: len(positions)}
 	if random.IntN(2) == 0 {
@@ -73,6 +68,11 @@ func checkMoves(t *testing.T, random *rand.Rand, l *List, positions []int) {
 		}
 		packed = randomBytes(random, len(packed))
 	}
+	var listed []int
+	l.Each(0, l.Len(), func(_ int, batch []int) { listed = append(listed, batch...) })
+	if !slices.Equal(listed, positions) {
+		t.Fatalf("form %d lists %v, want %v", l.form, listed, positions)
+	}
 }
 
 func trials(n int) int {
@@ -96,7 +96,7 @@ func TestListsMoveLikePlainLoops(t *testing.T) {
 			l.Set(level, positions)
 			checkMoves(t, random, &l, positions)
 			if l.form == narrow {
-				l.form, l.wide = wide, positions
+				l.form, l.marked, l.wide = wide, false, positions
 				checkMoves(t, random, &l, positions)
 			}
 		}
@@ -151,18 +151,19 @@ func TestCheapestFormIsChosen(t *testing.T) {
 	for _, c := range []struct {
 		positions []int
 		want      form
+		marked    bool
 	}{
-		{[]int{5, 6, 7}, run},
-		{[]int{1 << 40, 1<<40 + 1}, run},
-		{[]int{5, 7, 8}, marked},
-		{[]int{5, 700}, narrow},
-		{[]int{7, 6, 5}, narrow},
-		{[]int{5, 5, 7}, narrow},
-		{[]int{5, 1 << 32}, wide},
+		{[]int{5, 6, 7}, run, false},
+		{[]int{1 << 40, 1<<40 + 1}, run, false},
+		{[]int{5, 7, 8}, narrow, true},
+		{[]int{5, 700}, narrow, false},
+		{[]int{7, 6, 5}, narrow, false},
+		{[]int{5, 5, 7}, narrow, false},
+		{[]int{5, 1 << 32}, wide, false},
 	} {
 		var l List
-		if l.Set(isa.AVX512, c.positions); l.form != c.want {
-			t.Errorf("%v has form %d, want %d", c.positions, l.form, c.want)
+		if l.Set(isa.AVX512, c.positions); l.form != c.want || l.marked != c.marked {
+			t.Errorf("%v has form %d and marks %v, want %d and %v", c.positions, l.form, l.marked, c.want, c.marked)
 		}
 	}
 }

@@ -2,49 +2,42 @@
 
 package index
 
-// gatherListed moves n > 0 items of under 128 bytes. Unless ahead is 0, it prefetches the item that many positions on.
+// gatherListed moves a positive multiple of 4 items of under 128 bytes. It prefetches the item that is ahead positions on or,
+// if that is 0, what lies some bytes beyond each item. masks allows AVX-512.
 //
 //go:noescape
-func gatherListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int)
+func gatherListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
 
 // gatherRuns moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
 //
 //go:noescape
 func gatherRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
 
-// gatherMasked4 moves the marked items of one or more groups of 16, and returns their bytes.
-// A group is that many vectors. Depositing its marks and multiplying by smear gives a bit for each lane.
+// gatherMasked moves the marked items of one or more groups of 16, and returns their bytes. The width is 1, 2, 4, 8, 12, 16, 24 or 32.
 //
 //go:noescape
-func gatherMasked4(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
+func gatherMasked(packed *byte, array *byte, marks *byte, groups int, width int) int
 
-// gatherMasked8 moves the marked items of one or more groups of 16, and returns their bytes.
-// A group is that many vectors. Depositing its marks and multiplying by smear gives a bit for each lane.
+// scatterListed moves a positive multiple of 4 items of under 128 bytes. It prefetches the item that is ahead positions on or,
+// if that is 0, what lies some bytes beyond each item. masks allows AVX-512.
 //
 //go:noescape
-func gatherMasked8(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
-
-// scatterListed moves n > 0 items of under 128 bytes. Unless ahead is 0, it prefetches the item that many positions on.
-//
-//go:noescape
-func scatterListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int)
+func scatterListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
 
 // scatterRuns moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
 //
 //go:noescape
 func scatterRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
 
-// scatterMasked4 moves the marked items of one or more groups of 16, and returns their bytes.
-// A group is that many vectors. Depositing its marks and multiplying by smear gives a bit for each lane.
+// scatterMasked moves the marked items of one or more groups of 16, and returns their bytes. The width is 1, 2, 4, 8, 12, 16, 24 or 32.
 //
 //go:noescape
-func scatterMasked4(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
+func scatterMasked(packed *byte, array *byte, marks *byte, groups int, width int) int
 
-// scatterMasked8 moves the marked items of one or more groups of 16, and returns their bytes.
-// A group is that many vectors. Depositing its marks and multiplying by smear gives a bit for each lane.
+// markEqual marks those of one or more words of 64 labels that equal label.
 //
 //go:noescape
-func scatterMasked8(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
+func markEqual(marks *byte, labels *int, words int, label int)
 
 // streamLines copies one or more cache lines to an aligned dst, past the caches.
 //

@@ -2,372 +2,1304 @@
 
 #include "textflag.h"
 
-// func gatherListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int)
-// Requires: AVX, MMX+
-TEXT ·gatherListed(SB), NOSPLIT, $0-48
+// func gatherListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
+// Requires: AVX, AVX512BW, AVX512VL, BMI2, MMX+
+TEXT ·gatherListed(SB), NOSPLIT, $0-57
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
 	MOVQ positions+16(FP), DX
 	MOVQ n+24(FP), BX
 	MOVQ width+32(FP), SI
 	MOVQ ahead+40(FP), DI
+	MOVQ beyond+48(FP), R8
 
 	// The count runs from -n up to 0.
 	LEAQ (DX)(BX*4), DX
 	LEAQ (DX)(DI*4), DI
 	NEGQ BX
-	CMPQ SI, $0x01
-	JNE  over_1
+	ADDQ CX, R8
+	CMPQ SI, $0x08
+	JNE  after_0
 	CMPQ DI, DX
-	JNE  of_1_ahead
+	JNE  class_0_ahead
 
-of_1:
-	MOVL    (DX)(BX*4), DI
-	MOVBQZX (CX)(DI*1), DI
-	MOVB    DI, (AX)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     of_1
-	VZEROUPPER
-	RET
-
-of_1_ahead:
-	MOVL       (DI)(BX*4), R8
-	PREFETCHT0 (CX)(R8*1)
+class_0:
 	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	MOVBQZX    (CX)(R8*1), R8
-	MOVB       R8, (AX)
-	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_1_ahead
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*8)
+	VMOVSD     (CX)(SI*8), X0
+	VMOVHPD    (CX)(DI*8), X0, X0
+	VMOVUPS    X0, (AX)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*8)
+	VMOVSD     (CX)(SI*8), X0
+	VMOVHPD    (CX)(DI*8), X0, X0
+	VMOVUPS    X0, 16(AX)
+	ADDQ       $0x20, AX
+	ADDQ       $0x04, BX
+	JNZ        class_0
 	VZEROUPPER
 	RET
 
-over_1:
+class_0_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*8)
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	VMOVSD     (CX)(SI*8), X0
+	VMOVHPD    (CX)(R8*8), X0, X0
+	VMOVUPS    X0, (AX)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*8)
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	VMOVSD     (CX)(SI*8), X0
+	VMOVHPD    (CX)(R8*8), X0, X0
+	VMOVUPS    X0, 16(AX)
+	ADDQ       $0x20, AX
+	ADDQ       $0x04, BX
+	JNZ        class_0_ahead
+	VZEROUPPER
+	RET
+
+after_0:
 	CMPQ SI, $0x04
-	JGE  least_4
+	JNE  after_1
 	CMPQ DI, DX
-	JNE  from_2_ahead
+	JNE  class_1_ahead
 
-from_2:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	MOVWQZX (DI), R8
-	MOVW    R8, (AX)
-	MOVWQZX -2(DI)(SI*1), DI
-	MOVW    DI, -2(AX)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_2
+class_1:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*4)
+	MOVL       (CX)(SI*4), SI
+	MOVL       SI, (AX)
+	MOVL       (CX)(DI*4), SI
+	MOVL       SI, 4(AX)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*4)
+	MOVL       (CX)(SI*4), SI
+	MOVL       SI, 8(AX)
+	MOVL       (CX)(DI*4), SI
+	MOVL       SI, 12(AX)
+	ADDQ       $0x10, AX
+	ADDQ       $0x04, BX
+	JNZ        class_1
 	VZEROUPPER
 	RET
 
-from_2_ahead:
-	MOVL       (DI)(BX*4), R8
+class_1_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*4)
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVL       (CX)(SI*4), SI
+	MOVL       SI, (AX)
+	MOVL       (CX)(R8*4), SI
+	MOVL       SI, 4(AX)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*4)
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVL       (CX)(SI*4), SI
+	MOVL       SI, 8(AX)
+	MOVL       (CX)(R8*4), SI
+	MOVL       SI, 12(AX)
+	ADDQ       $0x10, AX
+	ADDQ       $0x04, BX
+	JNZ        class_1_ahead
+	VZEROUPPER
+	RET
+
+after_1:
+	CMPQ SI, $0x10
+	JNE  after_2
+	CMPQ DI, DX
+	JNE  class_2_ahead
+
+class_2:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVUPS    (CX)(DI*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	VMOVUPS    (CX)(R9*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVUPS    (CX)(DI*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	VMOVUPS    (CX)(R9*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_2
+	VZEROUPPER
+	RET
+
+class_2_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	PREFETCHT0 (CX)(R8*1)
+	PREFETCHT0 (CX)(R9*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVUPS    (CX)(R8*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	VMOVUPS    (CX)(R9*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	PREFETCHT0 (CX)(R8*1)
+	PREFETCHT0 (CX)(R9*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVUPS    (CX)(R8*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	VMOVUPS    (CX)(R9*1), X0
+	VMOVUPS    X0, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_2_ahead
+	VZEROUPPER
+	RET
+
+after_2:
+	CMPQ SI, $0x01
+	JNE  after_3
+	CMPQ DI, DX
+	JNE  class_3_ahead
+
+class_3:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*1)
+	MOVBQZX    (CX)(SI*1), SI
+	MOVB       SI, (AX)
+	MOVBQZX    (CX)(DI*1), SI
+	MOVB       SI, 1(AX)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*1)
+	MOVBQZX    (CX)(SI*1), SI
+	MOVB       SI, 2(AX)
+	MOVBQZX    (CX)(DI*1), SI
+	MOVB       SI, 3(AX)
+	ADDQ       $0x04, AX
+	ADDQ       $0x04, BX
+	JNZ        class_3
+	VZEROUPPER
+	RET
+
+class_3_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*1)
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVBQZX    (CX)(SI*1), SI
+	MOVB       SI, (AX)
+	MOVBQZX    (CX)(R8*1), SI
+	MOVB       SI, 1(AX)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*1)
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVBQZX    (CX)(SI*1), SI
+	MOVB       SI, 2(AX)
+	MOVBQZX    (CX)(R8*1), SI
+	MOVB       SI, 3(AX)
+	ADDQ       $0x04, AX
+	ADDQ       $0x04, BX
+	JNZ        class_3_ahead
+	VZEROUPPER
+	RET
+
+after_3:
+	CMPQ SI, $0x02
+	JNE  after_4
+	CMPQ DI, DX
+	JNE  class_4_ahead
+
+class_4:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*2)
+	MOVWQZX    (CX)(SI*2), SI
+	MOVW       SI, (AX)
+	MOVWQZX    (CX)(DI*2), SI
+	MOVW       SI, 2(AX)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*2)
+	MOVWQZX    (CX)(SI*2), SI
+	MOVW       SI, 4(AX)
+	MOVWQZX    (CX)(DI*2), SI
+	MOVW       SI, 6(AX)
+	ADDQ       $0x08, AX
+	ADDQ       $0x04, BX
+	JNZ        class_4
+	VZEROUPPER
+	RET
+
+class_4_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*2)
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVWQZX    (CX)(SI*2), SI
+	MOVW       SI, (AX)
+	MOVWQZX    (CX)(R8*2), SI
+	MOVW       SI, 2(AX)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*2)
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVWQZX    (CX)(SI*2), SI
+	MOVW       SI, 4(AX)
+	MOVWQZX    (CX)(R8*2), SI
+	MOVW       SI, 6(AX)
+	ADDQ       $0x08, AX
+	ADDQ       $0x04, BX
+	JNZ        class_4_ahead
+	VZEROUPPER
+	RET
+
+after_4:
+	CMPB  masks+56(FP), $0x00
+	JEQ   after_5
+	CMPQ  SI, $0x10
+	JGT   after_5
+	MOVQ  $-1, R9
+	BZHIQ SI, R9, R9
+	KMOVQ R9, K1
+	CMPQ  DI, DX
+	JNE   class_5_ahead
+
+class_5:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (CX)(DI*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (CX)(DI*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_5
+	VZEROUPPER
+	RET
+
+class_5_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (CX)(R8*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
-	MOVWQZX    (R8), R9
-	MOVW       R9, (AX)
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (CX)(R8*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, X0
+	VMOVDQU8   X0, K1, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_5_ahead
+	VZEROUPPER
+	RET
+
+after_5:
+	CMPB  masks+56(FP), $0x00
+	JEQ   after_6
+	CMPQ  SI, $0x20
+	JGT   after_6
+	MOVQ  $-1, R9
+	BZHIQ SI, R9, R9
+	KMOVQ R9, K1
+	CMPQ  DI, DX
+	JNE   class_6_ahead
+
+class_6:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (CX)(DI*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (CX)(DI*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_6
+	VZEROUPPER
+	RET
+
+class_6_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (CX)(R8*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (CX)(R8*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Y0
+	VMOVDQU8   Y0, K1, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_6_ahead
+	VZEROUPPER
+	RET
+
+after_6:
+	CMPB  masks+56(FP), $0x00
+	JEQ   after_7
+	CMPQ  SI, $0x40
+	JGT   after_7
+	MOVQ  $-1, R9
+	BZHIQ SI, R9, R9
+	KMOVQ R9, K1
+	CMPQ  DI, DX
+	JNE   class_7_ahead
+
+class_7:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (CX)(DI*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (CX)(DI*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_7
+	VZEROUPPER
+	RET
+
+class_7_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (CX)(R8*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (CX)(R8*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (CX)(R9*1), K1, Z0
+	VMOVDQU8   Z0, K1, (AX)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_7_ahead
+	VZEROUPPER
+	RET
+
+after_7:
+	CMPQ SI, $0x04
+	JGE  after_8
+	CMPQ DI, DX
+	JNE  class_8_ahead
+
+class_8:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVWQZX    (DI), R10
+	MOVW       R10, (AX)
+	MOVWQZX    -2(DI)(SI*1), DI
+	MOVW       DI, -2(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVWQZX    (R9), DI
+	MOVW       DI, (AX)
+	MOVWQZX    -2(R9)(SI*1), DI
+	MOVW       DI, -2(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVWQZX    (DI), R10
+	MOVW       R10, (AX)
+	MOVWQZX    -2(DI)(SI*1), DI
+	MOVW       DI, -2(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVWQZX    (R9), DI
+	MOVW       DI, (AX)
+	MOVWQZX    -2(R9)(SI*1), DI
+	MOVW       DI, -2(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_8
+	VZEROUPPER
+	RET
+
+class_8_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVWQZX    (R8), R10
+	MOVW       R10, (AX)
 	MOVWQZX    -2(R8)(SI*1), R8
 	MOVW       R8, -2(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_2_ahead
-	VZEROUPPER
-	RET
-
-least_4:
-	CMPQ SI, $0x04
-	JNE  over_4
-	CMPQ DI, DX
-	JNE  of_4_ahead
-
-of_4:
-	MOVL (DX)(BX*4), DI
-	MOVL (CX)(DI*4), DI
-	MOVL DI, (AX)
-	ADDQ SI, AX
-	INCQ BX
-	JNZ  of_4
-	VZEROUPPER
-	RET
-
-of_4_ahead:
-	MOVL       (DI)(BX*4), R8
-	PREFETCHT0 (CX)(R8*4)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	MOVL       (CX)(R8*4), R8
-	MOVL       R8, (AX)
+	ADDQ       CX, R9
+	MOVWQZX    (R9), R8
+	MOVW       R8, (AX)
+	MOVWQZX    -2(R9)(SI*1), R8
+	MOVW       R8, -2(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_4_ahead
-	VZEROUPPER
-	RET
-
-over_4:
-	CMPQ SI, $0x08
-	JGE  least_8
-	CMPQ DI, DX
-	JNE  from_4_ahead
-
-from_4:
-	MOVL  (DX)(BX*4), DI
-	IMULQ SI, DI
-	ADDQ  CX, DI
-	MOVL  (DI), R8
-	MOVL  R8, (AX)
-	MOVL  -4(DI)(SI*1), DI
-	MOVL  DI, -4(AX)(SI*1)
-	ADDQ  SI, AX
-	INCQ  BX
-	JNZ   from_4
-	VZEROUPPER
-	RET
-
-from_4_ahead:
-	MOVL       (DI)(BX*4), R8
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
-	MOVL       (R8), R9
-	MOVL       R9, (AX)
+	MOVWQZX    (R8), R10
+	MOVW       R10, (AX)
+	MOVWQZX    -2(R8)(SI*1), R8
+	MOVW       R8, -2(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVWQZX    (R9), R8
+	MOVW       R8, (AX)
+	MOVWQZX    -2(R9)(SI*1), R8
+	MOVW       R8, -2(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_8_ahead
+	VZEROUPPER
+	RET
+
+after_8:
+	CMPQ SI, $0x08
+	JGE  after_9
+	CMPQ DI, DX
+	JNE  class_9_ahead
+
+class_9:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVL       (DI), R10
+	MOVL       R10, (AX)
+	MOVL       -4(DI)(SI*1), DI
+	MOVL       DI, -4(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVL       (R9), DI
+	MOVL       DI, (AX)
+	MOVL       -4(R9)(SI*1), DI
+	MOVL       DI, -4(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVL       (DI), R10
+	MOVL       R10, (AX)
+	MOVL       -4(DI)(SI*1), DI
+	MOVL       DI, -4(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVL       (R9), DI
+	MOVL       DI, (AX)
+	MOVL       -4(R9)(SI*1), DI
+	MOVL       DI, -4(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_9
+	VZEROUPPER
+	RET
+
+class_9_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVL       (R8), R10
+	MOVL       R10, (AX)
 	MOVL       -4(R8)(SI*1), R8
 	MOVL       R8, -4(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_4_ahead
-	VZEROUPPER
-	RET
-
-least_8:
-	CMPQ SI, $0x08
-	JNE  over_8
-	CMPQ DI, DX
-	JNE  of_8_ahead
-
-of_8:
-	MOVL (DX)(BX*4), DI
-	MOVQ (CX)(DI*8), DI
-	MOVQ DI, (AX)
-	ADDQ SI, AX
-	INCQ BX
-	JNZ  of_8
-	VZEROUPPER
-	RET
-
-of_8_ahead:
-	MOVL       (DI)(BX*4), R8
-	PREFETCHT0 (CX)(R8*8)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	MOVQ       (CX)(R8*8), R8
-	MOVQ       R8, (AX)
+	ADDQ       CX, R9
+	MOVL       (R9), R8
+	MOVL       R8, (AX)
+	MOVL       -4(R9)(SI*1), R8
+	MOVL       R8, -4(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_8_ahead
-	VZEROUPPER
-	RET
-
-over_8:
-	CMPQ SI, $0x10
-	JGE  least_16
-	CMPQ DI, DX
-	JNE  from_8_ahead
-
-from_8:
-	MOVL  (DX)(BX*4), DI
-	IMULQ SI, DI
-	ADDQ  CX, DI
-	MOVQ  (DI), R8
-	MOVQ  R8, (AX)
-	MOVQ  -8(DI)(SI*1), DI
-	MOVQ  DI, -8(AX)(SI*1)
-	ADDQ  SI, AX
-	INCQ  BX
-	JNZ   from_8
-	VZEROUPPER
-	RET
-
-from_8_ahead:
-	MOVL       (DI)(BX*4), R8
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
-	MOVQ       (R8), R9
-	MOVQ       R9, (AX)
+	MOVL       (R8), R10
+	MOVL       R10, (AX)
+	MOVL       -4(R8)(SI*1), R8
+	MOVL       R8, -4(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVL       (R9), R8
+	MOVL       R8, (AX)
+	MOVL       -4(R9)(SI*1), R8
+	MOVL       R8, -4(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_9_ahead
+	VZEROUPPER
+	RET
+
+after_9:
+	CMPQ SI, $0x10
+	JGE  after_10
+	CMPQ DI, DX
+	JNE  class_10_ahead
+
+class_10:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVQ       (DI), R10
+	MOVQ       R10, (AX)
+	MOVQ       -8(DI)(SI*1), DI
+	MOVQ       DI, -8(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVQ       (R9), DI
+	MOVQ       DI, (AX)
+	MOVQ       -8(R9)(SI*1), DI
+	MOVQ       DI, -8(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVQ       (DI), R10
+	MOVQ       R10, (AX)
+	MOVQ       -8(DI)(SI*1), DI
+	MOVQ       DI, -8(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVQ       (R9), DI
+	MOVQ       DI, (AX)
+	MOVQ       -8(R9)(SI*1), DI
+	MOVQ       DI, -8(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_10
+	VZEROUPPER
+	RET
+
+class_10_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVQ       (R8), R10
+	MOVQ       R10, (AX)
 	MOVQ       -8(R8)(SI*1), R8
 	MOVQ       R8, -8(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_8_ahead
-	VZEROUPPER
-	RET
-
-least_16:
-	CMPQ SI, $0x10
-	JNE  over_16
-	CMPQ DI, DX
-	JNE  of_16_ahead
-
-of_16:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (DI), X0
-	VMOVUPS X0, (AX)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     of_16
-	VZEROUPPER
-	RET
-
-of_16_ahead:
-	MOVL       (DI)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	VMOVUPS    (R8), X0
-	VMOVUPS    X0, (AX)
+	ADDQ       CX, R9
+	MOVQ       (R9), R8
+	MOVQ       R8, (AX)
+	MOVQ       -8(R9)(SI*1), R8
+	MOVQ       R8, -8(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_16_ahead
-	VZEROUPPER
-	RET
-
-over_16:
-	CMPQ SI, $0x20
-	JGE  least_32
-	CMPQ DI, DX
-	JNE  from_16_ahead
-
-from_16:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (DI), X0
-	VMOVUPS X0, (AX)
-	VMOVUPS -16(DI)(SI*1), X0
-	VMOVUPS X0, -16(AX)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_16
-	VZEROUPPER
-	RET
-
-from_16_ahead:
-	MOVL       (DI)(BX*4), R8
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVQ       (R8), R10
+	MOVQ       R10, (AX)
+	MOVQ       -8(R8)(SI*1), R8
+	MOVQ       R8, -8(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVQ       (R9), R8
+	MOVQ       R8, (AX)
+	MOVQ       -8(R9)(SI*1), R8
+	MOVQ       R8, -8(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_10_ahead
+	VZEROUPPER
+	RET
+
+after_10:
+	CMPQ SI, $0x20
+	JGE  after_11
+	CMPQ DI, DX
+	JNE  class_11_ahead
+
+class_11:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (DI), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    -16(DI)(SI*1), X0
+	VMOVUPS    X0, -16(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    -16(R9)(SI*1), X0
+	VMOVUPS    X0, -16(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (DI), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    -16(DI)(SI*1), X0
+	VMOVUPS    X0, -16(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    -16(R9)(SI*1), X0
+	VMOVUPS    X0, -16(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_11
+	VZEROUPPER
+	RET
+
+class_11_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	VMOVUPS    (R8), X0
 	VMOVUPS    X0, (AX)
 	VMOVUPS    -16(R8)(SI*1), X0
 	VMOVUPS    X0, -16(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_16_ahead
-	VZEROUPPER
-	RET
-
-least_32:
-	CMPQ SI, $0x40
-	JGE  least_64
-	CMPQ DI, DX
-	JNE  from_32_ahead
-
-from_32:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (DI), Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS -32(DI)(SI*1), Y0
-	VMOVUPS Y0, -32(AX)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_32
-	VZEROUPPER
-	RET
-
-from_32_ahead:
-	MOVL       (DI)(BX*4), R8
+	ADDQ       CX, R9
+	VMOVUPS    (R9), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    -16(R9)(SI*1), X0
+	VMOVUPS    X0, -16(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	VMOVUPS    (R8), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    -16(R8)(SI*1), X0
+	VMOVUPS    X0, -16(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), X0
+	VMOVUPS    X0, (AX)
+	VMOVUPS    -16(R9)(SI*1), X0
+	VMOVUPS    X0, -16(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_11_ahead
+	VZEROUPPER
+	RET
+
+after_11:
+	CMPQ SI, $0x40
+	JGE  after_12
+	CMPQ DI, DX
+	JNE  class_12_ahead
+
+class_12:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (DI), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    -32(DI)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (DI), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    -32(DI)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_12
+	VZEROUPPER
+	RET
+
+class_12_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	VMOVUPS    (R8), Y0
 	VMOVUPS    Y0, (AX)
 	VMOVUPS    -32(R8)(SI*1), Y0
 	VMOVUPS    Y0, -32(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_32_ahead
-	VZEROUPPER
-	RET
-
-least_64:
-	CMPQ DI, DX
-	JNE  from_64_ahead
-
-from_64:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (DI), Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS 32(DI), Y0
-	VMOVUPS Y0, 32(AX)
-	VMOVUPS -64(DI)(SI*1), Y0
-	VMOVUPS Y0, -64(AX)(SI*1)
-	VMOVUPS -32(DI)(SI*1), Y0
-	VMOVUPS Y0, -32(AX)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_64
-	VZEROUPPER
-	RET
-
-from_64_ahead:
-	MOVL       (DI)(BX*4), R8
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    -32(R8)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_12_ahead
+	VZEROUPPER
+	RET
+
+after_12:
+	CMPQ DI, DX
+	JNE  class_13_ahead
+
+class_13:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (DI), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(DI), Y0
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    -64(DI)(SI*1), Y0
+	VMOVUPS    Y0, -64(AX)(SI*1)
+	VMOVUPS    -32(DI)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(R9), Y0
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    -64(R9)(SI*1), Y0
+	VMOVUPS    Y0, -64(AX)(SI*1)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (DI), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(DI), Y0
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    -64(DI)(SI*1), Y0
+	VMOVUPS    Y0, -64(AX)(SI*1)
+	VMOVUPS    -32(DI)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(R9), Y0
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    -64(R9)(SI*1), Y0
+	VMOVUPS    Y0, -64(AX)(SI*1)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_13
+	VZEROUPPER
+	RET
+
+class_13_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	VMOVUPS    (R8), Y0
 	VMOVUPS    Y0, (AX)
@@ -378,13 +1310,60 @@ from_64_ahead:
 	VMOVUPS    -32(R8)(SI*1), Y0
 	VMOVUPS    Y0, -32(AX)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_64_ahead
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(R9), Y0
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    -64(R9)(SI*1), Y0
+	VMOVUPS    Y0, -64(AX)(SI*1)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(R8), Y0
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    -64(R8)(SI*1), Y0
+	VMOVUPS    Y0, -64(AX)(SI*1)
+	VMOVUPS    -32(R8)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (R9), Y0
+	VMOVUPS    Y0, (AX)
+	VMOVUPS    32(R9), Y0
+	VMOVUPS    Y0, 32(AX)
+	VMOVUPS    -64(R9)(SI*1), Y0
+	VMOVUPS    Y0, -64(AX)(SI*1)
+	VMOVUPS    -32(R9)(SI*1), Y0
+	VMOVUPS    Y0, -32(AX)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_13_ahead
 	VZEROUPPER
 	RET
 
 // func gatherRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·gatherRuns(SB), NOSPLIT, $0-56
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
@@ -393,33 +1372,38 @@ TEXT ·gatherRuns(SB), NOSPLIT, $0-56
 	MOVQ n+32(FP), SI
 	MOVQ at+40(FP), DI
 	MOVQ width+48(FP), R8
-	MOVQ $-1, R9
 
 run:
-	MOVQ  (DX), R10
-	MOVQ  (BX), R11
-	IMULQ R8, R10
-	ADDQ  CX, R10
-	SUBQ  DI, R11
-	ADDQ  R11, DI
-	IMULQ R8, R11
+	MOVQ       256(DX), R9
+	IMULQ      R8, R9
+	PREFETCHT0 (CX)(R9*1)
+	PREFETCHT0 63(CX)(R9*1)
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX), R9
+	MOVQ       (BX), R10
+	IMULQ      R8, R9
+	ADDQ       CX, R9
+	SUBQ       DI, R10
+	ADDQ       R10, DI
+	IMULQ      R8, R10
 
 vector:
-	CMPQ    R11, $0x40
+	CMPQ    R10, $0x40
 	JLE     last
-	VMOVUPS (R10), Z0
+	VMOVUPS (R9), Z0
 	VMOVUPS Z0, (AX)
-	ADDQ    $0x40, R10
+	ADDQ    $0x40, R9
 	ADDQ    $0x40, AX
-	SUBQ    $0x40, R11
+	SUBQ    $0x40, R10
 	JMP     vector
 
 last:
-	BZHIQ      R11, R9, R12
-	KMOVQ      R12, K1
-	VMOVDQU8.Z (R10), K1, Z0
+	MOVQ       $-1, R11
+	BZHIQ      R10, R11, R11
+	KMOVQ      R11, K1
+	VMOVDQU8.Z (R9), K1, Z0
 	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       R11, AX
+	ADDQ       R10, AX
 	ADDQ       $0x08, DX
 	ADDQ       $0x08, BX
 	DECQ       SI
@@ -427,454 +1411,1735 @@ last:
 	VZEROUPPER
 	RET
 
-// func gatherMasked4(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
+// func gatherMasked(packed *byte, array *byte, marks *byte, groups int, width int) int
 // Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
-TEXT ·gatherMasked4(SB), NOSPLIT, $0-64
+TEXT ·gatherMasked(SB), NOSPLIT, $0-48
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
 	MOVQ marks+16(FP), DX
 	MOVQ groups+24(FP), BX
-	MOVQ deposit+40(FP), SI
-	MOVQ smear+48(FP), DI
-	MOVQ $-1, R8
+	MOVQ $-1, SI
+	CMPQ width+32(FP), $0x18
+	JEQ  width_24
+	CMPQ width+32(FP), $0x04
+	JEQ  width_4
+	CMPQ width+32(FP), $0x0c
+	JEQ  width_12
+	CMPQ width+32(FP), $0x10
+	JEQ  width_16
+	CMPQ width+32(FP), $0x20
+	JEQ  width_32
+	CMPQ width+32(FP), $0x01
+	JEQ  width_1
+	CMPQ width+32(FP), $0x02
+	JEQ  width_2
 
-group:
-	MOVQ    vectors+32(FP), R10
-	MOVWQZX (DX), R9
-	PDEPQ   SI, R9, R9
-	IMULQ   DI, R9
-
-vector:
-	MOVWLZX     R9, R11
-	KMOVW       R11, K1
-	POPCNTL     R11, R11
-	PREFETCHT0  6144(CX)
+width_8_group:
+	MOVWQZX     (DX), DI
 	PREFETCHT0  3072(AX)
-	BZHIL       R11, R8, R12
-	KMOVW       R12, K2
-	VMOVDQU32.Z (CX), K1, Z0
-	VPCOMPRESSD Z0, K1, Z0
-	VMOVDQU32   Z0, K2, (AX)
-	LEAQ        (AX)(R11*4), AX
-	ADDQ        $0x40, CX
-	SHRQ        $0x10, R9
-	DECQ        R10
-	JNZ         vector
-	ADDQ        $0x02, DX
-	DECQ        BX
-	JNZ         group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+56(FP)
-	VZEROUPPER
-	RET
-
-// func gatherMasked8(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
-// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
-TEXT ·gatherMasked8(SB), NOSPLIT, $0-64
-	MOVQ packed+0(FP), AX
-	MOVQ array+8(FP), CX
-	MOVQ marks+16(FP), DX
-	MOVQ groups+24(FP), BX
-	MOVQ deposit+40(FP), SI
-	MOVQ smear+48(FP), DI
-	MOVQ $-1, R8
-
-group:
-	MOVQ    vectors+32(FP), R10
-	MOVWQZX (DX), R9
-	PDEPQ   SI, R9, R9
-	IMULQ   DI, R9
-
-vector:
-	MOVBLZX     R9, R11
-	KMOVW       R11, K1
-	POPCNTL     R11, R11
+	MOVBLZX     DI, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
 	PREFETCHT0  6144(CX)
-	PREFETCHT0  3072(AX)
-	BZHIL       R11, R8, R12
-	KMOVW       R12, K2
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
 	VMOVDQU64.Z (CX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
 	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R11*8), AX
-	ADDQ        $0x40, CX
-	SHRQ        $0x08, R9
-	DECQ        R10
-	JNZ         vector
+	LEAQ        (AX)(R8*8), AX
+	SHRQ        $0x08, DI
+	MOVBLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6208(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VMOVDQU64.Z 64(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(DI*8), AX
+	ADDQ        $0x00000080, CX
 	ADDQ        $0x02, DX
 	DECQ        BX
-	JNZ         group
+	JNZ         width_8_group
 	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+56(FP)
+	MOVQ        AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-// func scatterListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int)
-// Requires: AVX, MMX+
-TEXT ·scatterListed(SB), NOSPLIT, $0-48
+width_24:
+	MOVQ $0x0000249249249249, DI
+
+width_24_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x07, R8, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 64(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6272(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 128(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6336(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 192(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6400(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 256(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6464(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU64.Z 320(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R8*8), AX
+	ADDQ        $0x00000180, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_24_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_4:
+width_4_group:
+	MOVWQZX     (DX), DI
+	PREFETCHT0  3072(AX)
+	MOVWLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6144(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VMOVDQU32.Z (CX), K1, Z0
+	VPCOMPRESSD Z0, K1, Z0
+	VMOVDQU32   Z0, K2, (AX)
+	LEAQ        (AX)(DI*4), AX
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_4_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_12:
+	MOVQ $0x0000249249249249, DI
+
+width_12_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x07, R8, R8
+	PREFETCHT0  3072(AX)
+	MOVWLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU32.Z (CX), K1, Z0
+	VPCOMPRESSD Z0, K1, Z0
+	VMOVDQU32   Z0, K2, (AX)
+	LEAQ        (AX)(R9*4), AX
+	SHRQ        $0x10, R8
+	MOVWLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU32.Z 64(CX), K1, Z0
+	VPCOMPRESSD Z0, K1, Z0
+	VMOVDQU32   Z0, K2, (AX)
+	LEAQ        (AX)(R9*4), AX
+	SHRQ        $0x10, R8
+	PREFETCHT0  3072(AX)
+	MOVWLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6272(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU32.Z 128(CX), K1, Z0
+	VPCOMPRESSD Z0, K1, Z0
+	VMOVDQU32   Z0, K2, (AX)
+	LEAQ        (AX)(R8*4), AX
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_12_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_16:
+	MOVQ $0x0000000055555555, DI
+
+width_16_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x03, R8, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 64(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6272(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 128(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6336(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU64.Z 192(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R8*8), AX
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_16_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_32:
+	MOVQ $0x1111111111111111, DI
+
+width_32_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x0f, R8, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 64(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6272(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 128(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6336(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 192(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6400(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 256(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6464(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 320(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6528(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z 384(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6592(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU64.Z 448(CX), K1, Z0
+	VPCOMPRESSQ Z0, K1, Z0
+	VMOVDQU64   Z0, K2, (AX)
+	LEAQ        (AX)(R8*8), AX
+	ADDQ        $0x00000200, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_32_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_1:
+width_1_group:
+	MOVWQZX     (DX), DI
+	PREFETCHT0  3072(AX)
+	MOVWLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6144(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VPMOVZXBD.Z (CX), K1, Z0
+	VPCOMPRESSD Z0, K1, Z0
+	VPMOVDB     Z0, K2, (AX)
+	LEAQ        (AX)(DI*1), AX
+	ADDQ        $0x00000010, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_1_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_2:
+width_2_group:
+	MOVWQZX     (DX), DI
+	PREFETCHT0  3072(AX)
+	MOVWLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6144(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VPMOVZXWD.Z (CX), K1, Z0
+	VPCOMPRESSD Z0, K1, Z0
+	VPMOVDW     Z0, K2, (AX)
+	LEAQ        (AX)(DI*2), AX
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_2_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func scatterListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
+// Requires: AVX, AVX512BW, AVX512VL, BMI2, MMX+
+TEXT ·scatterListed(SB), NOSPLIT, $0-57
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
 	MOVQ positions+16(FP), DX
 	MOVQ n+24(FP), BX
 	MOVQ width+32(FP), SI
 	MOVQ ahead+40(FP), DI
+	MOVQ beyond+48(FP), R8
 
 	// The count runs from -n up to 0.
 	LEAQ (DX)(BX*4), DX
 	LEAQ (DX)(DI*4), DI
 	NEGQ BX
-	CMPQ SI, $0x01
-	JNE  over_1
-	CMPQ DI, DX
-	JNE  of_1_ahead
-
-of_1:
-	MOVL    (DX)(BX*4), DI
-	MOVBQZX (AX), R8
-	MOVB    R8, (CX)(DI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     of_1
-	VZEROUPPER
-	RET
-
-of_1_ahead:
-	MOVL       (DI)(BX*4), R8
-	PREFETCHT0 (CX)(R8*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	MOVBQZX    (AX), R9
-	MOVB       R9, (CX)(R8*1)
-	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_1_ahead
-	VZEROUPPER
-	RET
-
-over_1:
-	CMPQ SI, $0x04
-	JGE  least_4
-	CMPQ DI, DX
-	JNE  from_2_ahead
-
-from_2:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	MOVWQZX (AX), R8
-	MOVW    R8, (DI)
-	MOVWQZX -2(AX)(SI*1), R8
-	MOVW    R8, -2(DI)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_2
-	VZEROUPPER
-	RET
-
-from_2_ahead:
-	MOVL       (DI)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	MOVWQZX    (AX), R9
-	MOVW       R9, (R8)
-	MOVWQZX    -2(AX)(SI*1), R9
-	MOVW       R9, -2(R8)(SI*1)
-	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_2_ahead
-	VZEROUPPER
-	RET
-
-least_4:
-	CMPQ SI, $0x04
-	JNE  over_4
-	CMPQ DI, DX
-	JNE  of_4_ahead
-
-of_4:
-	MOVL (DX)(BX*4), DI
-	MOVL (AX), R8
-	MOVL R8, (CX)(DI*4)
-	ADDQ SI, AX
-	INCQ BX
-	JNZ  of_4
-	VZEROUPPER
-	RET
-
-of_4_ahead:
-	MOVL       (DI)(BX*4), R8
-	PREFETCHT0 (CX)(R8*4)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	MOVL       (AX), R9
-	MOVL       R9, (CX)(R8*4)
-	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_4_ahead
-	VZEROUPPER
-	RET
-
-over_4:
+	ADDQ CX, R8
 	CMPQ SI, $0x08
-	JGE  least_8
+	JNE  after_0
 	CMPQ DI, DX
-	JNE  from_4_ahead
+	JNE  class_0_ahead
 
-from_4:
-	MOVL  (DX)(BX*4), DI
-	IMULQ SI, DI
-	ADDQ  CX, DI
-	MOVL  (AX), R8
-	MOVL  R8, (DI)
-	MOVL  -4(AX)(SI*1), R8
-	MOVL  R8, -4(DI)(SI*1)
-	ADDQ  SI, AX
-	INCQ  BX
-	JNZ   from_4
-	VZEROUPPER
-	RET
-
-from_4_ahead:
-	MOVL       (DI)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
+class_0:
 	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	MOVL       (AX), R9
-	MOVL       R9, (R8)
-	MOVL       -4(AX)(SI*1), R9
-	MOVL       R9, -4(R8)(SI*1)
-	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_4_ahead
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*8)
+	MOVQ       (AX), R9
+	MOVQ       R9, (CX)(SI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, (CX)(DI*8)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*8)
+	MOVQ       16(AX), R9
+	MOVQ       R9, (CX)(SI*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, (CX)(DI*8)
+	ADDQ       $0x20, AX
+	ADDQ       $0x04, BX
+	JNZ        class_0
 	VZEROUPPER
 	RET
 
-least_8:
-	CMPQ SI, $0x08
-	JNE  over_8
-	CMPQ DI, DX
-	JNE  of_8_ahead
-
-of_8:
-	MOVL (DX)(BX*4), DI
-	MOVQ (AX), R8
-	MOVQ R8, (CX)(DI*8)
-	ADDQ SI, AX
-	INCQ BX
-	JNZ  of_8
-	VZEROUPPER
-	RET
-
-of_8_ahead:
-	MOVL       (DI)(BX*4), R8
+class_0_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*8)
 	PREFETCHT0 (CX)(R8*8)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
 	MOVQ       (AX), R9
-	MOVQ       R9, (CX)(R8*8)
-	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_8_ahead
+	MOVQ       R9, (CX)(SI*8)
+	MOVQ       8(AX), SI
+	MOVQ       SI, (CX)(R8*8)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*8)
+	PREFETCHT0 (CX)(R8*8)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVQ       16(AX), R9
+	MOVQ       R9, (CX)(SI*8)
+	MOVQ       24(AX), SI
+	MOVQ       SI, (CX)(R8*8)
+	ADDQ       $0x20, AX
+	ADDQ       $0x04, BX
+	JNZ        class_0_ahead
 	VZEROUPPER
 	RET
 
-over_8:
-	CMPQ SI, $0x10
-	JGE  least_16
+after_0:
+	CMPQ SI, $0x04
+	JNE  after_1
 	CMPQ DI, DX
-	JNE  from_8_ahead
+	JNE  class_1_ahead
 
-from_8:
-	MOVL  (DX)(BX*4), DI
-	IMULQ SI, DI
-	ADDQ  CX, DI
-	MOVQ  (AX), R8
-	MOVQ  R8, (DI)
-	MOVQ  -8(AX)(SI*1), R8
-	MOVQ  R8, -8(DI)(SI*1)
-	ADDQ  SI, AX
-	INCQ  BX
-	JNZ   from_8
-	VZEROUPPER
-	RET
-
-from_8_ahead:
-	MOVL       (DI)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
+class_1:
 	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	MOVQ       (AX), R9
-	MOVQ       R9, (R8)
-	MOVQ       -8(AX)(SI*1), R9
-	MOVQ       R9, -8(R8)(SI*1)
-	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_8_ahead
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*4)
+	MOVL       (AX), R9
+	MOVL       R9, (CX)(SI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, (CX)(DI*4)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*4)
+	MOVL       8(AX), R9
+	MOVL       R9, (CX)(SI*4)
+	MOVL       12(AX), SI
+	MOVL       SI, (CX)(DI*4)
+	ADDQ       $0x10, AX
+	ADDQ       $0x04, BX
+	JNZ        class_1
 	VZEROUPPER
 	RET
 
-least_16:
+class_1_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*4)
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVL       (AX), R9
+	MOVL       R9, (CX)(SI*4)
+	MOVL       4(AX), SI
+	MOVL       SI, (CX)(R8*4)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*4)
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVL       8(AX), R9
+	MOVL       R9, (CX)(SI*4)
+	MOVL       12(AX), SI
+	MOVL       SI, (CX)(R8*4)
+	ADDQ       $0x10, AX
+	ADDQ       $0x04, BX
+	JNZ        class_1_ahead
+	VZEROUPPER
+	RET
+
+after_1:
 	CMPQ SI, $0x10
-	JNE  over_16
+	JNE  after_2
 	CMPQ DI, DX
-	JNE  of_16_ahead
+	JNE  class_2_ahead
 
-of_16:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (AX), X0
-	VMOVUPS X0, (DI)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     of_16
-	VZEROUPPER
-	RET
-
-of_16_ahead:
-	MOVL       (DI)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
+class_2:
 	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
 	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (R8)
+	VMOVUPS    X0, (CX)(DI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        of_16_ahead
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)(DI*1)
+	ADDQ       SI, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_2
 	VZEROUPPER
 	RET
 
-over_16:
-	CMPQ SI, $0x20
-	JGE  least_32
-	CMPQ DI, DX
-	JNE  from_16_ahead
-
-from_16:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (AX), X0
-	VMOVUPS X0, (DI)
-	VMOVUPS -16(AX)(SI*1), X0
-	VMOVUPS X0, -16(DI)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_16
-	VZEROUPPER
-	RET
-
-from_16_ahead:
-	MOVL       (DI)(BX*4), R8
+class_2_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	PREFETCHT0 (CX)(R8*1)
+	PREFETCHT0 (CX)(R9*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	PREFETCHT0 (CX)(R8*1)
+	PREFETCHT0 (CX)(R9*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_2_ahead
+	VZEROUPPER
+	RET
+
+after_2:
+	CMPQ SI, $0x01
+	JNE  after_3
+	CMPQ DI, DX
+	JNE  class_3_ahead
+
+class_3:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*1)
+	MOVBQZX    (AX), R9
+	MOVB       R9, (CX)(SI*1)
+	MOVBQZX    1(AX), SI
+	MOVB       SI, (CX)(DI*1)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*1)
+	MOVBQZX    2(AX), R9
+	MOVB       R9, (CX)(SI*1)
+	MOVBQZX    3(AX), SI
+	MOVB       SI, (CX)(DI*1)
+	ADDQ       $0x04, AX
+	ADDQ       $0x04, BX
+	JNZ        class_3
+	VZEROUPPER
+	RET
+
+class_3_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*1)
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVBQZX    (AX), R9
+	MOVB       R9, (CX)(SI*1)
+	MOVBQZX    1(AX), SI
+	MOVB       SI, (CX)(R8*1)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*1)
+	PREFETCHT0 (CX)(R8*1)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVBQZX    2(AX), R9
+	MOVB       R9, (CX)(SI*1)
+	MOVBQZX    3(AX), SI
+	MOVB       SI, (CX)(R8*1)
+	ADDQ       $0x04, AX
+	ADDQ       $0x04, BX
+	JNZ        class_3_ahead
+	VZEROUPPER
+	RET
+
+after_3:
+	CMPQ SI, $0x02
+	JNE  after_4
+	CMPQ DI, DX
+	JNE  class_4_ahead
+
+class_4:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*2)
+	MOVWQZX    (AX), R9
+	MOVW       R9, (CX)(SI*2)
+	MOVWQZX    2(AX), SI
+	MOVW       SI, (CX)(DI*2)
+	MOVQ       8(DX)(BX*4), DI
+	MOVL       DI, SI
+	SHRQ       $0x20, DI
+	PREFETCHT0 (R8)(SI*2)
+	MOVWQZX    4(AX), R9
+	MOVW       R9, (CX)(SI*2)
+	MOVWQZX    6(AX), SI
+	MOVW       SI, (CX)(DI*2)
+	ADDQ       $0x08, AX
+	ADDQ       $0x04, BX
+	JNZ        class_4
+	VZEROUPPER
+	RET
+
+class_4_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*2)
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       (DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVWQZX    (AX), R9
+	MOVW       R9, (CX)(SI*2)
+	MOVWQZX    2(AX), SI
+	MOVW       SI, (CX)(R8*2)
+	MOVQ       8(DI)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	PREFETCHT0 (CX)(SI*2)
+	PREFETCHT0 (CX)(R8*2)
+	MOVQ       8(DX)(BX*4), R8
+	MOVL       R8, SI
+	SHRQ       $0x20, R8
+	MOVWQZX    4(AX), R9
+	MOVW       R9, (CX)(SI*2)
+	MOVWQZX    6(AX), SI
+	MOVW       SI, (CX)(R8*2)
+	ADDQ       $0x08, AX
+	ADDQ       $0x04, BX
+	JNZ        class_4_ahead
+	VZEROUPPER
+	RET
+
+after_4:
+	CMPB  masks+56(FP), $0x00
+	JEQ   after_5
+	CMPQ  SI, $0x10
+	JGT   after_5
+	MOVQ  $-1, R9
+	BZHIQ SI, R9, R9
+	KMOVQ R9, K1
+	CMPQ  DI, DX
+	JNE   class_5_ahead
+
+class_5:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(DI*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(DI*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_5
+	VZEROUPPER
+	RET
+
+class_5_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, X0
+	VMOVDQU8   X0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_5_ahead
+	VZEROUPPER
+	RET
+
+after_5:
+	CMPB  masks+56(FP), $0x00
+	JEQ   after_6
+	CMPQ  SI, $0x20
+	JGT   after_6
+	MOVQ  $-1, R9
+	BZHIQ SI, R9, R9
+	KMOVQ R9, K1
+	CMPQ  DI, DX
+	JNE   class_6_ahead
+
+class_6:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(DI*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(DI*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_6
+	VZEROUPPER
+	RET
+
+class_6_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_6_ahead
+	VZEROUPPER
+	RET
+
+after_6:
+	CMPB  masks+56(FP), $0x00
+	JEQ   after_7
+	CMPQ  SI, $0x40
+	JGT   after_7
+	MOVQ  $-1, R9
+	BZHIQ SI, R9, R9
+	KMOVQ R9, K1
+	CMPQ  DI, DX
+	JNE   class_7_ahead
+
+class_7:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(DI*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(DI*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_7
+	VZEROUPPER
+	RET
+
+class_7_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(R8*1)
+	ADDQ       SI, AX
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)(R9*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_7_ahead
+	VZEROUPPER
+	RET
+
+after_7:
+	CMPQ SI, $0x04
+	JGE  after_8
+	CMPQ DI, DX
+	JNE  class_8_ahead
+
+class_8:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVWQZX    (AX), R10
+	MOVW       R10, (DI)
+	MOVWQZX    -2(AX)(SI*1), R10
+	MOVW       R10, -2(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVWQZX    (AX), DI
+	MOVW       DI, (R9)
+	MOVWQZX    -2(AX)(SI*1), DI
+	MOVW       DI, -2(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVWQZX    (AX), R10
+	MOVW       R10, (DI)
+	MOVWQZX    -2(AX)(SI*1), R10
+	MOVW       R10, -2(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVWQZX    (AX), DI
+	MOVW       DI, (R9)
+	MOVWQZX    -2(AX)(SI*1), DI
+	MOVW       DI, -2(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_8
+	VZEROUPPER
+	RET
+
+class_8_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVWQZX    (AX), R10
+	MOVW       R10, (R8)
+	MOVWQZX    -2(AX)(SI*1), R10
+	MOVW       R10, -2(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVWQZX    (AX), R8
+	MOVW       R8, (R9)
+	MOVWQZX    -2(AX)(SI*1), R8
+	MOVW       R8, -2(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVWQZX    (AX), R10
+	MOVW       R10, (R8)
+	MOVWQZX    -2(AX)(SI*1), R10
+	MOVW       R10, -2(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVWQZX    (AX), R8
+	MOVW       R8, (R9)
+	MOVWQZX    -2(AX)(SI*1), R8
+	MOVW       R8, -2(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_8_ahead
+	VZEROUPPER
+	RET
+
+after_8:
+	CMPQ SI, $0x08
+	JGE  after_9
+	CMPQ DI, DX
+	JNE  class_9_ahead
+
+class_9:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVL       (AX), R10
+	MOVL       R10, (DI)
+	MOVL       -4(AX)(SI*1), R10
+	MOVL       R10, -4(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVL       (AX), DI
+	MOVL       DI, (R9)
+	MOVL       -4(AX)(SI*1), DI
+	MOVL       DI, -4(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVL       (AX), R10
+	MOVL       R10, (DI)
+	MOVL       -4(AX)(SI*1), R10
+	MOVL       R10, -4(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVL       (AX), DI
+	MOVL       DI, (R9)
+	MOVL       -4(AX)(SI*1), DI
+	MOVL       DI, -4(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_9
+	VZEROUPPER
+	RET
+
+class_9_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVL       (AX), R10
+	MOVL       R10, (R8)
+	MOVL       -4(AX)(SI*1), R10
+	MOVL       R10, -4(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVL       (AX), R8
+	MOVL       R8, (R9)
+	MOVL       -4(AX)(SI*1), R8
+	MOVL       R8, -4(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVL       (AX), R10
+	MOVL       R10, (R8)
+	MOVL       -4(AX)(SI*1), R10
+	MOVL       R10, -4(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVL       (AX), R8
+	MOVL       R8, (R9)
+	MOVL       -4(AX)(SI*1), R8
+	MOVL       R8, -4(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_9_ahead
+	VZEROUPPER
+	RET
+
+after_9:
+	CMPQ SI, $0x10
+	JGE  after_10
+	CMPQ DI, DX
+	JNE  class_10_ahead
+
+class_10:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVQ       (AX), R10
+	MOVQ       R10, (DI)
+	MOVQ       -8(AX)(SI*1), R10
+	MOVQ       R10, -8(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVQ       (AX), DI
+	MOVQ       DI, (R9)
+	MOVQ       -8(AX)(SI*1), DI
+	MOVQ       DI, -8(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	MOVQ       (AX), R10
+	MOVQ       R10, (DI)
+	MOVQ       -8(AX)(SI*1), R10
+	MOVQ       R10, -8(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVQ       (AX), DI
+	MOVQ       DI, (R9)
+	MOVQ       -8(AX)(SI*1), DI
+	MOVQ       DI, -8(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_10
+	VZEROUPPER
+	RET
+
+class_10_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVQ       (AX), R10
+	MOVQ       R10, (R8)
+	MOVQ       -8(AX)(SI*1), R10
+	MOVQ       R10, -8(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVQ       (AX), R8
+	MOVQ       R8, (R9)
+	MOVQ       -8(AX)(SI*1), R8
+	MOVQ       R8, -8(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	MOVQ       (AX), R10
+	MOVQ       R10, (R8)
+	MOVQ       -8(AX)(SI*1), R10
+	MOVQ       R10, -8(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	MOVQ       (AX), R8
+	MOVQ       R8, (R9)
+	MOVQ       -8(AX)(SI*1), R8
+	MOVQ       R8, -8(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_10_ahead
+	VZEROUPPER
+	RET
+
+after_10:
+	CMPQ SI, $0x20
+	JGE  after_11
+	CMPQ DI, DX
+	JNE  class_11_ahead
+
+class_11:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (DI)
+	VMOVUPS    -16(AX)(SI*1), X0
+	VMOVUPS    X0, -16(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(AX)(SI*1), X0
+	VMOVUPS    X0, -16(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (DI)
+	VMOVUPS    -16(AX)(SI*1), X0
+	VMOVUPS    X0, -16(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(AX)(SI*1), X0
+	VMOVUPS    X0, -16(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_11
+	VZEROUPPER
+	RET
+
+class_11_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	VMOVUPS    (AX), X0
 	VMOVUPS    X0, (R8)
 	VMOVUPS    -16(AX)(SI*1), X0
 	VMOVUPS    X0, -16(R8)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_16_ahead
-	VZEROUPPER
-	RET
-
-least_32:
-	CMPQ SI, $0x40
-	JGE  least_64
-	CMPQ DI, DX
-	JNE  from_32_ahead
-
-from_32:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (AX), Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS -32(AX)(SI*1), Y0
-	VMOVUPS Y0, -32(DI)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_32
-	VZEROUPPER
-	RET
-
-from_32_ahead:
-	MOVL       (DI)(BX*4), R8
+	ADDQ       CX, R9
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(AX)(SI*1), X0
+	VMOVUPS    X0, -16(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (R8)
+	VMOVUPS    -16(AX)(SI*1), X0
+	VMOVUPS    X0, -16(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(AX)(SI*1), X0
+	VMOVUPS    X0, -16(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_11_ahead
+	VZEROUPPER
+	RET
+
+after_11:
+	CMPQ SI, $0x40
+	JGE  after_12
+	CMPQ DI, DX
+	JNE  class_12_ahead
+
+class_12:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_12
+	VZEROUPPER
+	RET
+
+class_12_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	VMOVUPS    (AX), Y0
 	VMOVUPS    Y0, (R8)
 	VMOVUPS    -32(AX)(SI*1), Y0
 	VMOVUPS    Y0, -32(R8)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_32_ahead
-	VZEROUPPER
-	RET
-
-least_64:
-	CMPQ DI, DX
-	JNE  from_64_ahead
-
-from_64:
-	MOVL    (DX)(BX*4), DI
-	IMULQ   SI, DI
-	ADDQ    CX, DI
-	VMOVUPS (AX), Y0
-	VMOVUPS Y0, (DI)
-	VMOVUPS 32(AX), Y0
-	VMOVUPS Y0, 32(DI)
-	VMOVUPS -64(AX)(SI*1), Y0
-	VMOVUPS Y0, -64(DI)(SI*1)
-	VMOVUPS -32(AX)(SI*1), Y0
-	VMOVUPS Y0, -32(DI)(SI*1)
-	ADDQ    SI, AX
-	INCQ    BX
-	JNZ     from_64
-	VZEROUPPER
-	RET
-
-from_64_ahead:
-	MOVL       (DI)(BX*4), R8
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	PREFETCHT0 (R8)
 	PREFETCHT0 -1(R8)(SI*1)
-	PREFETCHT0 3072(AX)
-	MOVL       (DX)(BX*4), R8
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
 	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_12_ahead
+	VZEROUPPER
+	RET
+
+after_12:
+	CMPQ DI, DX
+	JNE  class_13_ahead
+
+class_13:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(DI)
+	VMOVUPS    -64(AX)(SI*1), Y0
+	VMOVUPS    Y0, -64(DI)(SI*1)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(R9)
+	VMOVUPS    -64(AX)(SI*1), Y0
+	VMOVUPS    Y0, -64(R9)(SI*1)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	IMULQ      SI, DI
+	IMULQ      SI, R9
+	PREFETCHT0 (R8)(DI*1)
+	PREFETCHT0 (R8)(R9*1)
+	ADDQ       CX, DI
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (DI)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(DI)
+	VMOVUPS    -64(AX)(SI*1), Y0
+	VMOVUPS    Y0, -64(DI)(SI*1)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(DI)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(R9)
+	VMOVUPS    -64(AX)(SI*1), Y0
+	VMOVUPS    Y0, -64(R9)(SI*1)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_13
+	VZEROUPPER
+	RET
+
+class_13_ahead:
+	PREFETCHT0 3072(AX)
+	MOVQ       (DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       (DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
 	ADDQ       CX, R8
 	VMOVUPS    (AX), Y0
 	VMOVUPS    Y0, (R8)
@@ -885,13 +3150,60 @@ from_64_ahead:
 	VMOVUPS    -32(AX)(SI*1), Y0
 	VMOVUPS    Y0, -32(R8)(SI*1)
 	ADDQ       SI, AX
-	INCQ       BX
-	JNZ        from_64_ahead
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(R9)
+	VMOVUPS    -64(AX)(SI*1), Y0
+	VMOVUPS    Y0, -64(R9)(SI*1)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	PREFETCHT0 3072(AX)
+	MOVQ       8(DI)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(SI*1)
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(SI*1)
+	MOVQ       8(DX)(BX*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      SI, R8
+	IMULQ      SI, R9
+	ADDQ       CX, R8
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R8)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(R8)
+	VMOVUPS    -64(AX)(SI*1), Y0
+	VMOVUPS    Y0, -64(R8)(SI*1)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R8)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       CX, R9
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(R9)
+	VMOVUPS    -64(AX)(SI*1), Y0
+	VMOVUPS    Y0, -64(R9)(SI*1)
+	VMOVUPS    -32(AX)(SI*1), Y0
+	VMOVUPS    Y0, -32(R9)(SI*1)
+	ADDQ       SI, AX
+	ADDQ       $0x04, BX
+	JNZ        class_13_ahead
 	VZEROUPPER
 	RET
 
 // func scatterRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
-// Requires: AVX, AVX512BW, AVX512F, BMI2
+// Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
 TEXT ·scatterRuns(SB), NOSPLIT, $0-56
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
@@ -900,33 +3212,38 @@ TEXT ·scatterRuns(SB), NOSPLIT, $0-56
 	MOVQ n+32(FP), SI
 	MOVQ at+40(FP), DI
 	MOVQ width+48(FP), R8
-	MOVQ $-1, R9
 
 run:
-	MOVQ  (DX), R10
-	MOVQ  (BX), R11
-	IMULQ R8, R10
-	ADDQ  CX, R10
-	SUBQ  DI, R11
-	ADDQ  R11, DI
-	IMULQ R8, R11
+	MOVQ       256(DX), R9
+	IMULQ      R8, R9
+	PREFETCHT0 (CX)(R9*1)
+	PREFETCHT0 63(CX)(R9*1)
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX), R9
+	MOVQ       (BX), R10
+	IMULQ      R8, R9
+	ADDQ       CX, R9
+	SUBQ       DI, R10
+	ADDQ       R10, DI
+	IMULQ      R8, R10
 
 vector:
-	CMPQ    R11, $0x40
+	CMPQ    R10, $0x40
 	JLE     last
 	VMOVUPS (AX), Z0
-	VMOVUPS Z0, (R10)
-	ADDQ    $0x40, R10
+	VMOVUPS Z0, (R9)
+	ADDQ    $0x40, R9
 	ADDQ    $0x40, AX
-	SUBQ    $0x40, R11
+	SUBQ    $0x40, R10
 	JMP     vector
 
 last:
-	BZHIQ      R11, R9, R12
-	KMOVQ      R12, K1
+	MOVQ       $-1, R11
+	BZHIQ      R10, R11, R11
+	KMOVQ      R11, K1
 	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (R10)
-	ADDQ       R11, AX
+	VMOVDQU8   Z0, K1, (R9)
+	ADDQ       R10, AX
 	ADDQ       $0x08, DX
 	ADDQ       $0x08, BX
 	DECQ       SI
@@ -934,79 +3251,462 @@ last:
 	VZEROUPPER
 	RET
 
-// func scatterMasked4(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
+// func scatterMasked(packed *byte, array *byte, marks *byte, groups int, width int) int
 // Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
-TEXT ·scatterMasked4(SB), NOSPLIT, $0-64
+TEXT ·scatterMasked(SB), NOSPLIT, $0-48
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
 	MOVQ marks+16(FP), DX
 	MOVQ groups+24(FP), BX
-	MOVQ deposit+40(FP), SI
-	MOVQ smear+48(FP), DI
-	MOVQ $-1, R8
+	MOVQ $-1, SI
+	CMPQ width+32(FP), $0x18
+	JEQ  width_24
+	CMPQ width+32(FP), $0x04
+	JEQ  width_4
+	CMPQ width+32(FP), $0x0c
+	JEQ  width_12
+	CMPQ width+32(FP), $0x10
+	JEQ  width_16
+	CMPQ width+32(FP), $0x20
+	JEQ  width_32
+	CMPQ width+32(FP), $0x01
+	JEQ  width_1
+	CMPQ width+32(FP), $0x02
+	JEQ  width_2
 
-group:
-	MOVQ    vectors+32(FP), R9
-	MOVWQZX (DX), R8
-	PDEPQ   SI, R8, R8
-	IMULQ   DI, R8
-
-vector:
-	MOVWLZX     R8, R10
-	KMOVW       R10, K1
-	POPCNTL     R10, R10
-	PREFETCHT0  6144(CX)
+width_8_group:
+	MOVWQZX     (DX), DI
 	PREFETCHT0  3072(AX)
-	VPEXPANDD.Z (AX), K1, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (AX)(R10*4), AX
-	ADDQ        $0x40, CX
-	SHRQ        $0x10, R8
-	DECQ        R9
-	JNZ         vector
+	MOVBLZX     DI, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6144(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	LEAQ        (AX)(R8*8), AX
+	SHRQ        $0x08, DI
+	MOVBLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6208(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 64(CX)
+	LEAQ        (AX)(DI*8), AX
+	ADDQ        $0x00000080, CX
 	ADDQ        $0x02, DX
 	DECQ        BX
-	JNZ         group
+	JNZ         width_8_group
 	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+56(FP)
+	MOVQ        AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-// func scatterMasked8(packed *byte, array *byte, marks *byte, groups int, vectors int, deposit uint64, smear uint64) int
-// Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
-TEXT ·scatterMasked8(SB), NOSPLIT, $0-64
-	MOVQ packed+0(FP), AX
-	MOVQ array+8(FP), CX
-	MOVQ marks+16(FP), DX
-	MOVQ groups+24(FP), BX
-	MOVQ deposit+40(FP), SI
-	MOVQ smear+48(FP), DI
-	MOVQ $-1, R8
+width_24:
+	MOVQ $0x0000249249249249, DI
 
-group:
-	MOVQ    vectors+32(FP), R9
-	MOVWQZX (DX), R8
-	PDEPQ   SI, R8, R8
-	IMULQ   DI, R8
-
-vector:
-	MOVBLZX     R8, R10
-	KMOVW       R10, K1
-	POPCNTL     R10, R10
-	PREFETCHT0  6144(CX)
+width_24_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x07, R8, R8
 	PREFETCHT0  3072(AX)
-	VPEXPANDQ.Z (AX), K1, Z0
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
 	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (AX)(R10*8), AX
-	ADDQ        $0x40, CX
+	LEAQ        (AX)(R9*8), AX
 	SHRQ        $0x08, R8
-	DECQ        R9
-	JNZ         vector
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 64(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6272(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 128(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6336(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 192(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6400(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 256(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6464(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 320(CX)
+	LEAQ        (AX)(R8*8), AX
+	ADDQ        $0x00000180, CX
 	ADDQ        $0x02, DX
 	DECQ        BX
-	JNZ         group
+	JNZ         width_24_group
 	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+56(FP)
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_4:
+width_4_group:
+	MOVWQZX     (DX), DI
+	PREFETCHT0  3072(AX)
+	MOVWLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6144(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VMOVDQU32.Z (AX), K2, Z0
+	VPEXPANDD   Z0, K1, Z0
+	VMOVDQU32   Z0, K1, (CX)
+	LEAQ        (AX)(DI*4), AX
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_4_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_12:
+	MOVQ $0x0000249249249249, DI
+
+width_12_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x07, R8, R8
+	PREFETCHT0  3072(AX)
+	MOVWLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU32.Z (AX), K2, Z0
+	VPEXPANDD   Z0, K1, Z0
+	VMOVDQU32   Z0, K1, (CX)
+	LEAQ        (AX)(R9*4), AX
+	SHRQ        $0x10, R8
+	MOVWLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU32.Z (AX), K2, Z0
+	VPEXPANDD   Z0, K1, Z0
+	VMOVDQU32   Z0, K1, 64(CX)
+	LEAQ        (AX)(R9*4), AX
+	SHRQ        $0x10, R8
+	PREFETCHT0  3072(AX)
+	MOVWLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6272(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU32.Z (AX), K2, Z0
+	VPEXPANDD   Z0, K1, Z0
+	VMOVDQU32   Z0, K1, 128(CX)
+	LEAQ        (AX)(R8*4), AX
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_12_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_16:
+	MOVQ $0x0000000055555555, DI
+
+width_16_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x03, R8, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 64(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6272(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 128(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6336(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 192(CX)
+	LEAQ        (AX)(R8*8), AX
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_16_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_32:
+	MOVQ $0x1111111111111111, DI
+
+width_32_group:
+	MOVWQZX     (DX), R8
+	PDEPQ       DI, R8, R8
+	IMUL3Q      $0x0f, R8, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6144(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, (CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6208(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 64(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6272(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 128(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6336(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 192(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6400(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 256(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6464(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 320(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	PREFETCHT0  3072(AX)
+	MOVBLZX     R8, R9
+	KMOVW       R9, K1
+	POPCNTL     R9, R9
+	PREFETCHT0  6528(CX)
+	BZHIL       R9, SI, R10
+	KMOVW       R10, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 384(CX)
+	LEAQ        (AX)(R9*8), AX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, R8
+	KMOVW       R8, K1
+	POPCNTL     R8, R8
+	PREFETCHT0  6592(CX)
+	BZHIL       R8, SI, R9
+	KMOVW       R9, K2
+	VMOVDQU64.Z (AX), K2, Z0
+	VPEXPANDQ   Z0, K1, Z0
+	VMOVDQU64   Z0, K1, 448(CX)
+	LEAQ        (AX)(R8*8), AX
+	ADDQ        $0x00000200, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_32_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_1:
+width_1_group:
+	MOVWQZX     (DX), DI
+	PREFETCHT0  3072(AX)
+	MOVWLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6144(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VPMOVZXBD.Z (AX), K2, Z0
+	VPEXPANDD   Z0, K1, Z0
+	VPMOVDB     Z0, K1, (CX)
+	LEAQ        (AX)(DI*1), AX
+	ADDQ        $0x00000010, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_1_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+width_2:
+width_2_group:
+	MOVWQZX     (DX), DI
+	PREFETCHT0  3072(AX)
+	MOVWLZX     DI, DI
+	KMOVW       DI, K1
+	POPCNTL     DI, DI
+	PREFETCHT0  6144(CX)
+	BZHIL       DI, SI, R8
+	KMOVW       R8, K2
+	VPMOVZXWD.Z (AX), K2, Z0
+	VPEXPANDD   Z0, K1, Z0
+	VPMOVDW     Z0, K1, (CX)
+	LEAQ        (AX)(DI*2), AX
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x02, DX
+	DECQ        BX
+	JNZ         width_2_group
+	SUBQ        packed+0(FP), AX
+	MOVQ        AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func markEqual(marks *byte, labels *int, words int, label int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·markEqual(SB), NOSPLIT, $0-32
+	MOVQ         marks+0(FP), AX
+	MOVQ         labels+8(FP), CX
+	MOVQ         words+16(FP), DX
+	VPBROADCASTQ label+24(FP), Z0
+
+word:
+	VPCMPEQQ (CX), Z0, K1
+	KMOVB    K1, (AX)
+	VPCMPEQQ 64(CX), Z0, K1
+	KMOVB    K1, 1(AX)
+	VPCMPEQQ 128(CX), Z0, K1
+	KMOVB    K1, 2(AX)
+	VPCMPEQQ 192(CX), Z0, K1
+	KMOVB    K1, 3(AX)
+	VPCMPEQQ 256(CX), Z0, K1
+	KMOVB    K1, 4(AX)
+	VPCMPEQQ 320(CX), Z0, K1
+	KMOVB    K1, 5(AX)
+	VPCMPEQQ 384(CX), Z0, K1
+	KMOVB    K1, 6(AX)
+	VPCMPEQQ 448(CX), Z0, K1
+	KMOVB    K1, 7(AX)
+	ADDQ     $0x00000200, CX
+	ADDQ     $0x08, AX
+	DECQ     DX
+	JNZ      word
 	VZEROUPPER
 	RET
 

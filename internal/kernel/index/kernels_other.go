@@ -4,13 +4,12 @@ package index
 
 // The only level here is isa.Portable, which calls none of these.
 
-func gatherListed(_, _ *byte, _ *uint32, _, _, _ int)         { panic("index: no assembly") }
-func scatterListed(_, _ *byte, _ *uint32, _, _, _ int)        { panic("index: no assembly") }
-func gatherMasked4(_, _, _ *byte, _, _ int, _, _ uint64) int  { panic("index: no assembly") }
-func gatherMasked8(_, _, _ *byte, _, _ int, _, _ uint64) int  { panic("index: no assembly") }
-func scatterMasked4(_, _, _ *byte, _, _ int, _, _ uint64) int { panic("index: no assembly") }
-func scatterMasked8(_, _, _ *byte, _, _ int, _, _ uint64) int { panic("index: no assembly") }
-func gatherRuns(_, _ *byte, _, _ *int, _, _, _ int)           { panic("index: no assembly") }
-func scatterRuns(_, _ *byte, _, _ *int, _, _, _ int)          { panic("index: no assembly") }
-func streamLines(_, _ *byte, _ int)                           { panic("index: no assembly") }
-func fence()                                                  { panic("index: no assembly") }
+func gatherListed(_, _ *byte, _ *uint32, _, _, _, _ int, _ bool)  { panic("index: no assembly") }
+func scatterListed(_, _ *byte, _ *uint32, _, _, _, _ int, _ bool) { panic("index: no assembly") }
+func gatherMasked(_, _, _ *byte, _, _ int) int                    { panic("index: no assembly") }
+func scatterMasked(_, _, _ *byte, _, _ int) int                   { panic("index: no assembly") }
+func markEqual(_ *byte, _ *int, _, _ int)                         { panic("index: no assembly") }
+func gatherRuns(_, _ *byte, _, _ *int, _, _, _ int)               { panic("index: no assembly") }
+func scatterRuns(_, _ *byte, _, _ *int, _, _, _ int)              { panic("index: no assembly") }
+func streamLines(_, _ *byte, _ int)                               { panic("index: no assembly") }
+func fence()                                                      { panic("index: no assembly") }

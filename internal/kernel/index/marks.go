@@ -23,7 +23,8 @@ type marks struct {
 
 // reset clears the marks of positions start to end.
 func (m *marks) reset(start, end int) {
-	m.base, m.bits = start, mem.Resize(m.bits, mem.RoundUp(end-start, 64)/8)
+	m.base = start &^ 63
+	m.bits = mem.Resize(m.bits, mem.RoundUp(end-m.base, 64)/8)
 	clear(m.bits)
 }
 
@@ -81,16 +82,26 @@ func nthBit(w uint64, k int) (place int) {
 	return place
 }
 
-// decode fills out with the marked positions from first on, less origin.
-func decode[P uint32 | int](m *marks, out []P, first, origin int) {
-	i, skip := (first-m.base)/64, uint(first-m.base)%64
-	w := m.word(i) >> skip << skip
-	for k := range out {
-		for w == 0 {
-			i++
-			w = m.word(i)
+// placesOf lists the set bits of each byte.
+var placesOf = func() (table [256][8]uint8) {
+	for b := range table {
+		for i, rest := 0, uint8(b); rest != 0; i, rest = i+1, rest&(rest-1) {
+			table[b][i] = uint8(bits.TrailingZeros8(rest))
 		}
-		out[k] = P(m.base - origin + 64*i + bits.TrailingZeros64(w))
-		w &= w - 1
+	}
+	return table
+}()
+
+// decode fills out with the marked positions. It writes 8 for every byte, which spares a branch that depends
+// on the marks, so out needs that much more capacity.
+func decode[P uint32 | int](m *marks, out []P) {
+	n := 0
+	for i := range len(m.bits) / 8 {
+		for w, at := m.word(i), P(m.base+64*i); w != 0; w, at = w>>8, at+8 {
+			o, p := (*[8]P)(out[n:n+8]), &placesOf[uint8(w)]
+			o[0], o[1], o[2], o[3] = at+P(p[0]), at+P(p[1]), at+P(p[2]), at+P(p[3])
+			o[4], o[5], o[6], o[7] = at+P(p[4]), at+P(p[5]), at+P(p[6]), at+P(p[7])
+			n += bits.OnesCount8(uint8(w))
+		}
 	}
 }

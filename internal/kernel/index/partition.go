@@ -31,7 +31,7 @@ func partitionByMarks(level isa.Level, lists []List, labels []int) {
 	// Byte g of a word gathers group g's marks.
 	bit := func(label int) uint64 { return 1 << (8 * label & 63) }
 	whole := len(labels) / 8
-	for i := range whole {
+	for i := markWords(level, rows[:len(lists)], labels) * 8; i < whole; i++ {
 		x := (*[8]int)(labels[8*i:])
 		word := bit(x[0]) | bit(x[1])<<1 | bit(x[2])<<2 | bit(x[3])<<3 | bit(x[4])<<4 | bit(x[5])<<5 | bit(x[6])<<6 | bit(x[7])<<7
 		for _, row := range rows[:len(lists)] {
@@ -45,9 +45,24 @@ func partitionByMarks(level isa.Level, lists []List, labels []int) {
 	for g := range lists {
 		l := &lists[g]
 		if l.SetRun(level, 0, l.marks.count()); l.n > 0 {
-			l.form, l.start, l.end = marked, l.marks.find(0), l.marks.find(l.n-1)+1
+			l.form, l.start, l.end = unlisted, l.marks.find(0), l.marks.find(l.n-1)+1
 		}
 	}
+}
+
+// markWords sets as many words of each group's marks as the kernel can, and returns how many.
+func markWords(level isa.Level, rows [][]byte, labels []int) int {
+	if !assembled(level, isa.AVX512) {
+		return 0
+	}
+	const tile = stageBytes / (64 * 8)
+	words := len(labels) / 64
+	for first := 0; first < words; first += tile {
+		for g, row := range rows {
+			markEqual(&row[8*first], &labels[64*first], min(tile, words-first), g)
+		}
+	}
+	return words
 }
 
 func partitionByCounts(level isa.Level, lists []List, labels []int) {

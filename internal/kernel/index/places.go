@@ -30,5 +30,5 @@ func (l *List) SetPlaces(level isa.Level, b Buckets, labels, keys []int, ends []
 		places[i] = ends[bucket]
 		ends[bucket]++
 	}
-	l.form, l.ascending = narrow, false
+	l.form, l.order = narrow, inStreams
 }

@@ -5,14 +5,13 @@ import (
 	"unsafe"
 
 	"github.com/riffle-go/riffle/internal/kernel/isa"
-	"github.com/riffle-go/riffle/internal/kernel/race"
 	"github.com/riffle-go/riffle/internal/mem"
 )
 
 // Ragged is a sequence of runs of values in an array. Its zero value is empty.
 type Ragged struct {
 	level  isa.Level
-	starts []int // of each run in the array
+	starts []int // of each run in the array; followed, within its capacity, by prefetchAhead more
 	ends   []int // of each run when packed
 	total  int
 	end    int // of all runs in the array
@@ -22,7 +21,7 @@ type Ragged struct {
 // The offsets must not decrease.
 func (r *Ragged) Set(items *List, offsets []int) {
 	r.level, r.total, r.end = items.level, 0, offsets[items.end]
-	r.starts, r.ends = mem.Resize(r.starts, items.n), mem.Resize(r.ends, items.n)
+	r.starts, r.ends = mem.Resize(r.starts, items.n+prefetchAhead)[:items.n], mem.Resize(r.ends, items.n)
 	items.Each(0, items.n, func(first int, positions []int) {
 		starts, ends, total := r.starts[first:][:len(positions)], r.ends[first:][:len(positions)], r.total
 		for i, p := range positions {
@@ -51,7 +50,7 @@ func (r *Ragged) move(packed, array []byte, part Range, gather bool) {
 			begin = r.ends[i-1]
 		}
 		// The kernel takes whole runs, a bounded amount at a time.
-		if at == begin && r.level == isa.AVX512 && !race.Enabled {
+		if at == begin && assembled(r.level, isa.AVX512) {
 			if whole, _ := slices.BinarySearch(r.ends[i:min(i+longestCall, len(r.ends))], min(part.Hi, at+longestCall)+1); whole > 0 {
 				if gather {
 					gatherRuns(&to[0], unsafe.SliceData(array), &r.starts[i], &r.ends[i], whole, at, part.Width)

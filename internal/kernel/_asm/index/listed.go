@@ -10,79 +10,193 @@ import (
 	"github.com/riffle-go/riffle/internal/kernel/_asm/vec"
 )
 
-// listed emits a kernel that moves items at listed positions. It has a loop for each class of
-// width: an item is one move of a power of two, or two that overlap.
+// A cover is a way to move an item with moves of one size.
+type cover int
+
+const (
+	exactly    cover = iota // one move
+	underMask               // one move of AVX-512, if the item is narrower
+	overlapped              // two moves, if it is wider but not twice as wide
+)
+
+// A class is the widths that one loop serves.
+type class struct {
+	cover
+	size int
+}
+
+// classes are tried in this order.
+var classes = []class{
+	{exactly, 8}, {exactly, 4}, {exactly, 16}, {exactly, 1}, {exactly, 2},
+	{underMask, 16}, {underMask, 32}, {underMask, 64},
+	{overlapped, 2}, {overlapped, 4}, {overlapped, 8}, {overlapped, 16}, {overlapped, 32}, {overlapped, 64},
+}
+
+// scaled reports whether an address can hold a position as it is.
+func (c class) scaled() bool { return c.cover == exactly && c.size <= 8 }
+
+type listedKernel struct {
+	gather                                            bool
+	packed, array, positions, i, width, ahead, beyond reg.GPVirtual
+}
+
+// listed emits a kernel that moves items at listed positions, with two loops for each class.
 func listed(gather bool) {
-	vec.Func(verb(gather)+"Listed", "func(packed, array *byte, positions *uint32, n, width, ahead int)",
-		"moves n > 0 items of under 128 bytes. Unless ahead is 0, it prefetches the item that many positions on.")
-	k := listedKernel{gather: gather}
-	k.packed, k.array, k.positions = vec.Copy(vec.Arg("packed")), vec.Copy(vec.Arg("array")), vec.Copy(vec.Arg("positions"))
-	k.i, k.width, k.ahead = vec.Copy(vec.Arg("n")), vec.Copy(vec.Arg("width")), vec.Copy(vec.Arg("ahead"))
+	vec.Func(verb(gather)+"Listed", "func(packed, array *byte, positions *uint32, n, width, ahead, beyond int, masks bool)",
+		"moves a positive multiple of 4 items of under 128 bytes. It prefetches the item that is ahead positions on or,\n"+
+			"// if that is 0, what lies some bytes beyond each item. masks allows AVX-512.")
+	arg := func(name string) reg.GPVirtual { return vec.Copy(vec.Arg(name)) }
+	k := listedKernel{gather, arg("packed"), arg("array"), arg("positions"), arg("n"), arg("width"), arg("ahead"), arg("beyond")}
 	build.Comment("The count runs from -n up to 0.")
 	build.LEAQ(vec.At(k.positions).Idx(k.i, 4), k.positions)
 	build.LEAQ(vec.At(k.positions).Idx(k.ahead, 4), k.ahead)
 	build.NEGQ(k.i)
+	build.ADDQ(k.array, k.beyond)
 
-	for size := 1; size <= 64; size *= 2 {
-		if size == 1 || size >= 4 && size <= 16 {
-			build.CMPQ(k.width, operand.U8(size))
-			build.JNE(operand.LabelRef(fmt.Sprint("over_", size)))
-			k.class(fmt.Sprint("of_", size), size, true)
-			build.Label(fmt.Sprint("over_", size))
+	for i, c := range classes {
+		name, other := fmt.Sprint("class_", i), operand.LabelRef(fmt.Sprint("after_", i))
+		if i < len(classes)-1 {
+			k.admit(c, other)
 		}
-		if size == 64 {
-			k.class("from_64", size, false)
-		} else if size > 1 {
-			build.CMPQ(k.width, operand.U8(2*size))
-			build.JGE(operand.LabelRef(fmt.Sprint("least_", 2*size)))
-			k.class(fmt.Sprint("from_", size), size, false)
-			build.Label(fmt.Sprint("least_", 2*size))
+		var mask reg.OpmaskVirtual
+		if c.cover == underMask {
+			mask = leading(k.width)
+		}
+		build.CMPQ(k.ahead, k.positions)
+		build.JNE(operand.LabelRef(name + "_ahead"))
+		k.loop(name, c, mask, false)
+		k.loop(name+"_ahead", c, mask, true)
+		if i < len(classes)-1 {
+			build.Label(string(other))
 		}
 	}
 }
 
-type listedKernel struct {
-	gather                                    bool
-	packed, array, positions, i, width, ahead reg.GPVirtual
-}
-
-func (k listedKernel) class(name string, size int, exact bool) {
-	build.CMPQ(k.ahead, k.positions)
-	build.JNE(operand.LabelRef(name + "_ahead"))
-	k.loop(name, size, exact, false)
-	k.loop(name+"_ahead", size, exact, true)
-}
-
-func (k listedKernel) loop(name string, size int, exact, prefetch bool) {
-	item := func(list reg.GPVirtual) operand.Mem {
-		at := build.GP64()
-		build.MOVL(vec.At(list).Idx(k.i, 4), at.As32())
-		if exact && size <= 8 {
-			return vec.At(k.array).Idx(at, uint8(size))
-		}
-		build.IMULQ(k.width, at)
-		build.ADDQ(k.array, at)
-		return vec.At(at)
+// admit jumps unless the width is of a class, given that it is of no earlier one.
+func (k listedKernel) admit(c class, other operand.LabelRef) {
+	switch c.cover {
+	case exactly:
+		build.CMPQ(k.width, operand.U8(c.size))
+		build.JNE(other)
+	case underMask:
+		build.CMPB(vec.Arg("masks"), operand.U8(0))
+		build.JEQ(other)
+		build.CMPQ(k.width, operand.U8(c.size))
+		build.JGT(other)
+	case overlapped:
+		build.CMPQ(k.width, operand.U8(2*c.size))
+		build.JGE(other)
 	}
+}
+
+// pair loads two positions at once, and returns what a class adds to an array's address for them.
+func (k listedKernel) pair(c class, list reg.GPVirtual, first int) (offsets [2]reg.GPVirtual) {
+	offsets[0], offsets[1] = build.GP64(), vec.Copy(vec.At(list).Idx(k.i, 4).Offset(4*first))
+	build.MOVL(offsets[1].As32(), offsets[0].As32())
+	build.SHRQ(operand.U8(32), offsets[1])
+	if !c.scaled() {
+		build.IMULQ(k.width, offsets[0])
+		build.IMULQ(k.width, offsets[1])
+	}
+	return offsets
+}
+
+func (c class) item(array, offset reg.GPVirtual) operand.Mem {
+	if c.scaled() {
+		return vec.At(array).Idx(offset, uint8(c.size))
+	}
+	return vec.At(array).Idx(offset, 1)
+}
+
+// whole returns an item's address in one register, so that the width can be added.
+func (k listedKernel) whole(offset reg.GPVirtual) operand.Mem {
+	build.ADDQ(k.array, offset)
+	return vec.At(offset)
+}
+
+func (k listedKernel) loop(name string, c class, mask reg.OpmaskVirtual, ahead bool) {
 	build.Label(name)
-	if prefetch {
-		later := item(k.ahead)
-		build.PREFETCHT0(later)
-		if !exact {
-			build.PREFETCHT0(later.Idx(k.width, 1).Offset(-1))
+	for first := 0; first < 4; first += 2 {
+		if first == 0 || !c.scaled() {
+			build.PREFETCHT0(vec.At(k.packed).Offset(prefetchBytes))
 		}
-		build.PREFETCHT0(vec.At(k.packed).Offset(prefetchBytes))
+		if ahead {
+			k.prefetchPair(c, first)
+		}
+		offsets := k.pair(c, k.positions, first)
+		if !ahead {
+			build.PREFETCHT0(c.item(k.beyond, offsets[0]))
+		}
+		// Narrow items are so many to a line that every other one will do.
+		if !ahead && !c.scaled() {
+			build.PREFETCHT0(c.item(k.beyond, offsets[1]))
+		}
+		k.movePair(c, mask, offsets, first)
 	}
-	to, from := item(k.positions), vec.At(k.packed)
-	if k.gather {
-		to, from = from, to
+	if c.scaled() {
+		build.ADDQ(operand.U8(4*c.size), k.packed)
 	}
-	vec.Move(size, to, from)
-	if !exact {
-		vec.Move(size, to.Idx(k.width, 1).Offset(-size), from.Idx(k.width, 1).Offset(-size))
-	}
-	build.ADDQ(k.width, k.packed)
-	build.INCQ(k.i)
+	build.ADDQ(operand.U8(4), k.i)
 	build.JNZ(operand.LabelRef(name))
 	vec.Return()
+}
+
+func (k listedKernel) prefetchPair(c class, first int) {
+	for _, offset := range k.pair(c, k.ahead, first) {
+		if c.cover == exactly {
+			build.PREFETCHT0(c.item(k.array, offset))
+			continue
+		}
+		later := k.whole(offset)
+		build.PREFETCHT0(later)
+		build.PREFETCHT0(later.Idx(k.width, 1).Offset(-1))
+	}
+}
+
+func (k listedKernel) movePair(c class, mask reg.OpmaskVirtual, offsets [2]reg.GPVirtual, first int) {
+	if k.gather && c == (class{exactly, 8}) {
+		both := build.XMM()
+		build.VMOVSD(c.item(k.array, offsets[0]), both)
+		build.VMOVHPD(c.item(k.array, offsets[1]), both, both)
+		vec.Store(both, vec.At(k.packed).Offset(8*first), false)
+		return
+	}
+	for i, offset := range offsets {
+		to, from := c.item(k.array, offset), vec.At(k.packed)
+		if c.scaled() {
+			from = from.Offset((first + i) * c.size)
+		} else if c.cover == overlapped {
+			to = k.whole(offset)
+		}
+		if k.gather {
+			to, from = from, to
+		}
+		switch c.cover {
+		case exactly:
+			vec.Move(c.size, to, from)
+		case underMask:
+			moveUnder(mask, vec.Width(c.size), to, from)
+		case overlapped:
+			vec.Move(c.size, to, from)
+			vec.Move(c.size, to.Idx(k.width, 1).Offset(-c.size), from.Idx(k.width, 1).Offset(-c.size))
+		}
+		if !c.scaled() {
+			build.ADDQ(k.width, k.packed)
+		}
+	}
+}
+
+// leading returns a mask of the first n lanes.
+func leading(n reg.GPVirtual) reg.OpmaskVirtual {
+	bits, mask := vec.Copy(operand.I32(-1)), build.K()
+	build.BZHIQ(n, bits, bits)
+	build.KMOVQ(bits, mask)
+	return mask
+}
+
+// moveUnder copies the bytes of a vector that are in a mask.
+func moveUnder(mask reg.OpmaskVirtual, w vec.Width, to, from operand.Mem) {
+	v := w.New()
+	build.VMOVDQU8_Z(from, mask, v)
+	build.VMOVDQU8(v, mask, to)
 }

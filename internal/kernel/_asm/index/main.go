@@ -15,9 +15,9 @@ func main() {
 	for _, gather := range []bool{true, false} {
 		listed(gather)
 		runs(gather)
-		masked(gather, 4)
-		masked(gather, 8)
+		masked(gather)
 	}
+	markEqual()
 	streamLines()
 	vec.Fence()
 	build.Generate()

@@ -7,6 +7,9 @@ import (
 	"github.com/riffle-go/riffle/internal/kernel/_asm/vec"
 )
 
+// runsAhead is how many starts on a run is prefetched. It is at most index.prefetchAhead.
+const runsAhead = 32
+
 // runs emits an AVX-512 kernel that moves runs of any length. One that fits in a vector is a single
 // masked move, so short runs cost no branch that depends on their length.
 func runs(gather bool) {
@@ -14,10 +17,13 @@ func runs(gather bool) {
 		"moves n > 0 runs of values. The first is packed from value number at on, and packed points there.")
 	packed, array, starts, ends := vec.Copy(vec.Arg("packed")), vec.Copy(vec.Arg("array")), vec.Copy(vec.Arg("starts")), vec.Copy(vec.Arg("ends"))
 	left, at, width := vec.Copy(vec.Arg("n")), vec.Copy(vec.Arg("at")), vec.Copy(vec.Arg("width"))
-	ones := build.GP64()
-	build.MOVQ(operand.I32(-1), ones)
 
 	build.Label("run")
+	later := vec.Copy(vec.At(starts).Offset(8 * runsAhead))
+	build.IMULQ(width, later)
+	build.PREFETCHT0(vec.At(array).Idx(later, 1))
+	build.PREFETCHT0(vec.At(array).Idx(later, 1).Offset(vec.Line - 1))
+	build.PREFETCHT0(vec.At(packed).Offset(prefetchBytes))
 	values, size := vec.Copy(vec.At(starts)), vec.Copy(vec.At(ends))
 	build.IMULQ(width, values)
 	build.ADDQ(array, values)
@@ -39,11 +45,7 @@ func runs(gather bool) {
 	build.JMP(operand.LabelRef("vector"))
 
 	build.Label("last")
-	bytes, mask, v := build.GP64(), build.K(), vec.ZMM.New()
-	build.BZHIQ(size, ones, bytes)
-	build.KMOVQ(bytes, mask)
-	build.VMOVDQU8_Z(from, mask, v)
-	build.VMOVDQU8(v, mask, to)
+	moveUnder(leading(size), vec.ZMM, to, from)
 	build.ADDQ(size, packed)
 	build.ADDQ(operand.U8(8), starts)
 	build.ADDQ(operand.U8(8), ends)
