@@ -2,7 +2,6 @@ package route
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/riffle-go/riffle/internal/kernel/index"
 	"github.com/riffle-go/riffle/internal/kernel/isa"
@@ -13,11 +12,11 @@ import (
 // home. So such items go by way of a stage, sorted by rank and then by bucket of slots: the sender writes
 // a few hundred streams, and the receiver stays within one bucket at a time. Items for one slot keep their order.
 const (
-	bucketBits = 11 // at the least, so that a bucket of words fits in the first-level cache
-	streamBits = 9  // the streams that the sender's cache holds
-	nearbySlot = 16 // ids this close share a cache line or two
-	manyRanks  = 5  // items that hop among more than these are too thinly spread for each to have a pass
-	samples    = 256
+	leastBucket = 6000 // slots, which as words fit in the first-level cache
+	mostStreams = 256  // that the sender's cache holds
+	nearbySlot  = 16   // ids this close share a cache line or two
+	manyRanks   = 5    // items that hop among more than these are too thinly spread for each to have a pass
+	samples     = 256
 )
 
 // worthSorting looks at some items and the few before each. ids may be nil.
@@ -42,20 +41,20 @@ func worthSorting(destRanks, ids []int) bool {
 
 // sort makes each list a run of the stage.
 func (s *side) sort(level isa.Level, labels, ids []int) {
-	b := index.Buckets{Shift: 63} // one for each rank, whatever the keys
+	b := index.Buckets{PerLabel: 1} // whatever the keys
 	if ids == nil {
 		ids = labels
-	} else {
-		idBits := bits.Len(uint(union(ids)))
-		b.Bits = max(0, min(idBits-bucketBits, streamBits-bits.Len(uint(len(s.lists)-1))))
-		b.Shift = idBits - b.Bits
+	} else if each := mostStreams / len(s.lists); each > 1 {
+		// With an odd number of lines in a full bucket, the streams do not compete for the same sets of the cache.
+		highest := union(ids)
+		b = index.NewBuckets(highest, max(leastBucket, highest/each)&^15+8)
 	}
-	s.ends = mem.Resize(s.ends, len(s.lists)<<b.Bits)
+	s.ends = mem.Resize(s.ends, len(s.lists)*b.PerLabel)
 	s.places.SetPlaces(level, b, labels, ids, s.ends)
 	s.Via = &s.places
 	start := 0
 	for label := range s.lists {
-		end := int(s.ends[(label+1)<<b.Bits-1])
+		end := int(s.ends[(label+1)*b.PerLabel-1])
 		s.lists[label].SetRun(level, start, end-start)
 		start = end
 	}

@@ -35,7 +35,6 @@ class_0:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*8)
 	VMOVSD     (CX)(SI*8), X0
 	VMOVHPD    (CX)(DI*8), X0, X0
 	VMOVUPS    X0, 16(AX)
@@ -94,7 +93,6 @@ class_1:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*4)
 	MOVL       (CX)(SI*4), SI
 	MOVL       SI, 8(AX)
 	MOVL       (CX)(DI*4), SI
@@ -240,7 +238,6 @@ class_3:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*1)
 	MOVBQZX    (CX)(SI*1), SI
 	MOVB       SI, 2(AX)
 	MOVBQZX    (CX)(DI*1), SI
@@ -302,7 +299,6 @@ class_4:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*2)
 	MOVWQZX    (CX)(SI*2), SI
 	MOVW       SI, 4(AX)
 	MOVWQZX    (CX)(DI*2), SI
@@ -1872,7 +1868,6 @@ class_0:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*8)
 	MOVQ       16(AX), R9
 	MOVQ       R9, (CX)(SI*8)
 	MOVQ       24(AX), SI
@@ -1934,7 +1929,6 @@ class_1:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*4)
 	MOVL       8(AX), R9
 	MOVL       R9, (CX)(SI*4)
 	MOVL       12(AX), SI
@@ -2080,7 +2074,6 @@ class_3:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*1)
 	MOVBQZX    2(AX), R9
 	MOVB       R9, (CX)(SI*1)
 	MOVBQZX    3(AX), SI
@@ -2142,7 +2135,6 @@ class_4:
 	MOVQ       8(DX)(BX*4), DI
 	MOVL       DI, SI
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*2)
 	MOVWQZX    4(AX), R9
 	MOVW       R9, (CX)(SI*2)
 	MOVWQZX    6(AX), SI

@@ -124,12 +124,11 @@ func (k listedKernel) loop(name string, c class, mask reg.OpmaskVirtual, ahead b
 			k.prefetchPair(c, first)
 		}
 		offsets := k.pair(c, k.positions, first)
-		if !ahead {
-			build.PREFETCHT0(c.item(k.beyond, offsets[0]))
-		}
-		// Narrow items are so many to a line that every other one will do.
-		if !ahead && !c.scaled() {
-			build.PREFETCHT0(c.item(k.beyond, offsets[1]))
+		for i, offset := range offsets {
+			// Narrow items are so many to a line that one in four will do.
+			if !ahead && (first+i == 0 || !c.scaled()) {
+				build.PREFETCHT0(c.item(k.beyond, offset))
+			}
 		}
 		k.movePair(c, mask, offsets, first)
 	}
