@@ -17,6 +17,7 @@ func GhostSides(below, above []int) Option {
 
 // Periodic makes axes wrap around: on an axis of length n, the ghost at index i stands for the point at i modulo n.
 // Ghosts beyond the edge of any other axis stand for nothing, and are the caller's to fill.
+// The array with its ghosts may reach into at most 16384 periodic images of it, itself included.
 func Periodic(axes ...int) Option {
 	return func(s *settings) { s.periodic = append(s.periodic, axes...) }
 }
@@ -60,6 +61,23 @@ func (g *ghosts) settle(shape []int) (err error) {
 			return fmt.Errorf("the shape %v with ghost widths %v and %v has more than %d cells", shape, g.below, g.above, math.MaxInt)
 		}
 		cells *= max(n, 1) + g.below[axis] + g.above[axis]
+	}
+	return g.checkImages(shape)
+}
+
+// maxImages is the most copies of a periodic array that ghosts may reach into. A halo plans a box for each.
+const maxImages = 1 << 14
+
+func (g *ghosts) checkImages(shape []int) error {
+	images := 1 // no more than the cells
+	for _, axis := range g.periodic {
+		if n := shape[axis]; n > 0 {
+			images *= 1 + (g.below[axis]+n-1)/n + (g.above[axis]+n-1)/n
+		}
+	}
+	if images > maxImages {
+		return fmt.Errorf("the ghost widths %v and %v reach into %d periodic images of the shape %v, want at most %d",
+			g.below, g.above, images, shape, maxImages)
 	}
 	return nil
 }
