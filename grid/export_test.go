@@ -1,8 +1,40 @@
 package grid
 
-import "github.com/riffle-go/riffle"
+import (
+	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/internal/mem"
+)
 
-// NewInPlaceWithin is NewInPlace with another least budget, under which small arrays take many rounds.
-func NewInPlaceWithin[T any](least int, to, from *Layout, options ...riffle.Option) (*InPlace[T], error) {
-	return newInPlace[T](least, to, from, options)
+// Limits make a small array behave as a large one.
+type Limits struct {
+	Scale int  // sizes the stage, and so the rounds
+	Bound int  // 0 for the usual one
+	Lean  bool // rules the direct passages out
+}
+
+// NewInPlaceWithin is NewInPlace with other limits.
+func NewInPlaceWithin[T any](l Limits, to, from *Layout, options ...riffle.Option) (*InPlace[T], error) {
+	if l.Bound == 0 {
+		l.Bound = leastBound
+	}
+	return newInPlace[T](limits{l.Scale, l.Bound, l.Lean}, to, from, options)
+}
+
+// Need returns the bytes that the plan reckons to take, and those of its block of scratch memory. It is collective.
+func (p *InPlace[T]) Need(to, from *Layout) (all, block int, err error) {
+	width := mem.Sizeof[T]()
+	b, err := agreeOnBudget(limits{leastScale: leastBound, leastBound: leastBound}, to, from, width, p.Stats().Method)
+	if p.IsLean() {
+		width = min(width, widestPoint)
+	}
+	for _, way := range []passage{p.forward, p.reverse} {
+		stage, spare, _ := way.memory()
+		block = max(block, (stage+spare)/16*17)
+	}
+	return b.need(width, p.forward, p.reverse), block, err
+}
+
+func (p *InPlace[T]) IsLean() bool {
+	_, lean := p.forward.(*leanPassage)
+	return lean
 }

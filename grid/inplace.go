@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/inplace"
 	"github.com/riffle-go/riffle/internal/mem"
@@ -14,62 +15,80 @@ import (
 // InPlace is a plan that takes an array of T from one layout to another, and back, within one slice.
 //
 // Forward and Reverse are collective, and allocate nothing when repeated. The plan's own memory stays within a tenth
-// of the slice, or 4 MiB if that is more, but for the cases in docs/in-place.md, such as a small slice with many peers.
+// of the slice, or 4 MiB if that is more, but for the cases in docs/in-place.md, such as a small slice with a thousand peers.
 // Ghosts, and what lies beyond the new layout's Len, are left unspecified.
 type InPlace[T any] struct {
 	comm             *world.Comm
 	len              int
 	plan             *engine.Plan
-	forward, reverse passage
+	forward, reverse passage // nil if T has no size
 }
 
-// NewInPlace plans the move between two layouts of one shape on one Comm. Layouts from [New] and [Layout.Pencil] always
-// do, and so do slabs and pencils of the caller's own sizes. Boxes that form no grid are refused if they would need more
-// memory than the bound. Nothing is tuned, since trials would need more arrays.
+// NewInPlace plans the move between two layouts of one shape on one Comm. Slabs and pencils always do, however they are cut,
+// and so do boxes that form a grid. Others are refused if a rank has so many peers that it would pass the bound on memory.
+// Nothing is tuned, since trials would need more arrays.
 // It is collective, and all ranks pass the same type, layouts and options.
 func NewInPlace[T any](to, from *Layout, options ...riffle.Option) (*InPlace[T], error) {
-	return newInPlace[T](leastBudget, to, from, options)
+	if from != nil {
+		defer engine.SetUp(from.comm, world.InPlaceNew, options).End()
+	}
+	return newInPlace[T](limits{leastScale: leastBound, leastBound: leastBound}, to, from, options)
 }
 
-func newInPlace[T any](least int, to, from *Layout, options []riffle.Option) (*InPlace[T], error) {
+func newInPlace[T any](l limits, to, from *Layout, options []riffle.Option) (*InPlace[T], error) {
 	const verb = world.InPlaceNew
 	settings, err := agreeOnMove[T](verb, to, from, options)
 	if err != nil {
 		return nil, err
 	}
 	p, width := &InPlace[T]{comm: from.comm, len: max(to.Len(), from.Len())}, mem.Sizeof[T]()
-	allowed := budget(max(p.len*width/10, least))
-	rounds, buffers, err := allowed.agree(p.comm, p.len*width)
+	allowed, err := agreeOnBudget(l, to, from, width, settings.Method)
 	if err != nil {
 		return nil, err
 	}
+	var sides [2]engine.Side
 	if width > 0 {
-		shapes := engine.Shapes{}
-		p.forward, p.reverse = newPassage(to, from, width, rounds, allowed, shapes), newPassage(from, to, width, rounds, allowed, shapes)
+		if sides, err = p.choosePassages(to, from, allowed); err != nil {
+			return nil, err
+		}
 	}
-	if err := p.comm.Agree(verb, "", allowed.check(to, from, max(p.forward.scratch(), p.reverse.scratch()))); err != nil {
-		return nil, err
+	if !settings.Capped || settings.Scratch > allowed.buffers {
+		settings.Capped, settings.Scratch = true, allowed.buffers
 	}
-	if !settings.Capped || settings.Scratch > buffers {
-		settings.Capped, settings.Scratch = true, buffers
-	}
-	// The whole move has the neighbours that every round has, in both directions.
-	if p.plan, err = planMove[T](verb, to, from, settings); err != nil {
+	if p.plan, err = engine.NewPlan(p.comm, verb, settings, sides[0], sides[1]); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// choosePassages takes the direct passages if they fit the bound on every rank, and otherwise the lean ones.
+// It returns sides that have every round's neighbours. It is collective.
+func (p *InPlace[T]) choosePassages(to, from *Layout, allowed budget) (sides [2]engine.Side, err error) {
+	const verb = world.InPlaceNew
+	width := mem.Sizeof[T]()
+	if rounds := allowed.directRounds; rounds > 0 {
+		p.forward = newDirectPassage(to, from, width, rounds, allowed, exchangeAs[T])
+		p.reverse = newDirectPassage(from, to, width, rounds, allowed, exchangeAs[T])
+		excess := []int{allowed.need(width, p.forward, p.reverse) - allowed.bound}
+		if err := world.Reduce(p.comm, verb, arith.Max, excess); err != nil || excess[0] <= 0 {
+			return [2]engine.Side{from.side(to, width), to.side(from, width)}, err
+		}
+	}
+	forward, reverse := newLeanPassages[T](to, from, allowed.leanRounds)
+	p.forward, p.reverse = forward, reverse
+	return forward.sides(), p.comm.Agree(verb, "", allowed.check(to, from, allowed.need(min(width, widestPoint), forward, reverse)))
 }
 
 // Len returns the length of the slice that this rank needs: the larger of the two layouts' Len, with no slack.
 func (p *InPlace[T]) Len() int { return p.len }
 
 // Forward takes data from the plan's "from" layout to its "to" layout.
-func (p *InPlace[T]) Forward(data []T) error { return p.run(world.InPlaceForward, &p.forward, data) }
+func (p *InPlace[T]) Forward(data []T) error { return p.run(world.InPlaceForward, p.forward, data) }
 
 // Reverse undoes Forward.
-func (p *InPlace[T]) Reverse(data []T) error { return p.run(world.InPlaceReverse, &p.reverse, data) }
+func (p *InPlace[T]) Reverse(data []T) error { return p.run(world.InPlaceReverse, p.reverse, data) }
 
-func (p *InPlace[T]) run(verb world.Verb, way *passage, data []T) error {
+func (p *InPlace[T]) run(verb world.Verb, way passage, data []T) error {
 	if len(data) < p.len {
 		return p.comm.Fail(verb, fmt.Errorf("the slice has length %d, want at least %d", len(data), p.len))
 	}
@@ -77,24 +96,16 @@ func (p *InPlace[T]) run(verb world.Verb, way *passage, data []T) error {
 	if err := cmp.Or(p.comm.Err(), p.plan.Closed(), p.comm.CheckIdle("the slice", buffer, true)); err != nil {
 		return p.comm.Fail(verb, err)
 	}
-	if len(way.rounds) == 0 {
+	if way == nil {
 		return nil
 	}
-	scratch, err := p.comm.Scratch().Take(max(way.scratch(), 1))
+	stage, spare, _ := way.memory()
+	scratch, err := p.comm.Scratch().Take(max(stage+spare, 1))
 	if err != nil {
 		return p.comm.Fail(verb, err)
 	}
 	defer p.comm.Scratch().Give(scratch)
-	m := inplace.Memory{Buffer: buffer, Stage: scratch[:way.local.Stage], Spare: scratch[way.local.Stage:]}
-	x := engine.Exchange{Verb: verb, Stride: 1, Draining: len(way.rounds) > 1}
-	for i, r := range way.rounds {
-		way.local.Pack(i, m)
-		p.plan.Reselect(r.stage, r.array)
-		if err := engine.Do(p.plan, x, [][]T{data}, [][]T{mem.Slice[T](m.Stage)}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return way.run(p.plan, verb, inplace.Memory{Buffer: buffer, Stage: scratch[:stage], Spare: scratch[stage:]})
 }
 
 // Stats returns what the plan has done on this rank.
@@ -102,6 +113,6 @@ func (p *InPlace[T]) Stats() riffle.Stats { return p.plan.Stats() }
 
 // Close frees the plan's memory. It is local.
 func (p *InPlace[T]) Close() error {
-	p.forward, p.reverse = passage{}, passage{}
+	p.forward, p.reverse = nil, nil
 	return p.plan.Close(world.InPlaceClose)
 }

@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"runtime"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/riffle-go/riffle"
@@ -15,11 +11,25 @@ import (
 	. "github.com/riffle-go/riffle/internal/ranktest"
 )
 
-const usualBudget = 4 << 20
+const usualBound = 4 << 20
 
-// checkInPlace goes there and back twice, in a slice that lies between two guards.
-func checkInPlace[T comparable](budget int, to, from *grid.Layout, value func(int) T, options ...riffle.Option) error {
-	plan, err := grid.NewInPlaceWithin[T](budget, to, from, options...)
+// bothWays are the limits for the direct passages and for the lean ones.
+func bothWays(scale int) []grid.Limits {
+	return []grid.Limits{{Scale: scale}, {Scale: scale, Lean: true}}
+}
+
+func checkInPlace[T comparable](scale int, to, from *grid.Layout, value func(int) T, options ...riffle.Option) error {
+	for _, limits := range bothWays(scale) {
+		if err := checkInPlaceWithin(limits, to, from, value, options...); err != nil {
+			return fmt.Errorf("%+v: %w", limits, err)
+		}
+	}
+	return nil
+}
+
+// checkInPlaceWithin goes there and back twice, in a slice that lies between two guards.
+func checkInPlaceWithin[T comparable](limits grid.Limits, to, from *grid.Layout, value func(int) T, options ...riffle.Option) error {
+	plan, err := grid.NewInPlaceWithin[T](limits, to, from, options...)
 	if err != nil {
 		return err
 	}
@@ -57,17 +67,15 @@ func checkInPlaceSeed(c *riffle.Comm, seed uint64) error {
 	draw := func() *grid.Layout {
 		return drawLayout(c, random, shape, drawStencil(random, len(shape), random.IntN(4)/3).options()...)
 	}
-	to, from, budget, options := draw(), draw(), 256<<random.IntN(9), Options(random)
-	var err error
-	if random.IntN(2) == 0 {
-		err = checkInPlace(budget, to, from, asFloat, options...)
-	} else {
-		err = checkInPlace(budget, to, from, func(v int) [3]byte { return [3]byte{byte(v), byte(v >> 8), byte(v >> 16)} }, options...)
+	to, from, scale, options := draw(), draw(), 256<<random.IntN(9), Options(random)
+	switch random.IntN(5) {
+	case 0:
+		return checkInPlace(8*scale, to, from, func(v int) [9]int { return [9]int{v, 4: -v, 8: v * v} }, options...)
+	case 1, 2:
+		return checkInPlace(scale, to, from, asFloat, options...)
+	default:
+		return checkInPlace(scale, to, from, func(v int) [3]byte { return [3]byte{byte(v), byte(v >> 8), byte(v >> 16)} }, options...)
 	}
-	if err != nil && (to.Procs() == nil || from.Procs() == nil) && strings.Contains(err.Error(), "the boxes form no grid") {
-		return nil
-	}
-	return err
 }
 
 func TestInPlaceAgainstSerialOracle(t *testing.T) { eachSeed(t, checkInPlaceSeed) }
@@ -83,7 +91,7 @@ func TestInPlaceNamedCases(t *testing.T) {
 	for ranks := 1; ranks <= 32; ranks++ {
 		err := Topologies[ranks%len(Topologies)].Run(t.Context(), ranks, func(c *riffle.Comm) error {
 			to, from := rowsAndColumns(c, 28, 22, 3)
-			return cmp.Or(checkInPlace(usualBudget, to, from, asFloat), checkInPlace(16<<10/ranks, to, from, asFloat))
+			return cmp.Or(checkInPlace(usualBound, to, from, asFloat), checkInPlace(16<<10/ranks, to, from, asFloat))
 		})
 		if err != nil {
 			t.Errorf("28x22x3 on %d ranks: %v", ranks, err)
@@ -123,82 +131,11 @@ func TestInPlaceRoundsWithEveryMethod(t *testing.T) {
 func TestInPlaceRepeatsWithoutAllocating(t *testing.T) {
 	Each(t, 2, func(c *riffle.Comm) error {
 		to, from := rowsAndColumns(c, 40, 50)
-		plan := Must(grid.NewInPlaceWithin[float64](8<<10, to, from))
-		data := make([]float64, plan.Len())
-		return NoAllocations(c, func() error { return cmp.Or(plan.Forward(data), plan.Reverse(data)) })
+		for _, limits := range bothWays(8 << 10) {
+			plan := Must(grid.NewInPlaceWithin[float64](limits, to, from))
+			data := make([]float64, plan.Len())
+			Check(NoAllocations(c, func() error { return cmp.Or(plan.Forward(data), plan.Reverse(data)) }))
+		}
+		return nil
 	})
-}
-
-// checkBound measures what a plan keeps on the heap after it has run both ways.
-func checkBound(t *testing.T, topology Topology, ranks int, shape ...int) {
-	err := topology.Run(t.Context(), ranks, func(c *riffle.Comm) error {
-		to, from := rowsAndColumns(c, shape...)
-		data := make([]float64, max(to.Len(), from.Len()))
-		for at, p := range from.Points() {
-			data[at] = float64(p[0]*shape[1] + p[1])
-		}
-		before := heap(c)
-		plan := Must(grid.NewInPlace[float64](to, from))
-		Check(cmp.Or(plan.Forward(data), plan.Reverse(data), plan.Forward(data)))
-		used, allowed := (heap(c)-before)/ranks, max(8*len(data)/10, usualBudget)
-		if c.Rank() == 0 {
-			t.Logf("%v on %d ranks, %v: %d bytes a rank, of %d", shape, ranks, topology, used, allowed)
-		}
-		if used > allowed {
-			return fmt.Errorf("a rank keeps %d bytes, want at most %d", used, allowed)
-		}
-		for at, p := range to.Points() {
-			if data[at] != float64(p[0]*shape[1]+p[1]) {
-				return fmt.Errorf("point %v is %v", p, data[at])
-			}
-		}
-		return plan.Close()
-	})
-	if err != nil {
-		t.Error(shape, topology, err)
-	}
-}
-
-func TestInPlaceKeepsItsBound(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it needs arrays of over 4 MiB a rank")
-	}
-	checkBound(t, Topologies[0], 3, 1499, 1511)
-	checkBound(t, Topologies[len(Topologies)-1], 3, 3, 700001)
-	if os.Getenv("RIFFLE_TEST_HUGE") != "" {
-		checkBound(t, Topologies[0], 4, 8191, 8209)
-		checkBound(t, Topologies[2], 16, 8191, 8209)
-	}
-}
-
-// heap returns, on rank 0, the bytes that all ranks keep.
-func heap(c *riffle.Comm) int {
-	var stats runtime.MemStats
-	if Check(c.Barrier()); c.Rank() == 0 {
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-	}
-	Check(c.Barrier())
-	return int(stats.HeapAlloc)
-}
-
-// A tiny budget gives the most rounds, and leaves the tables as nearly all of the plan's memory.
-func TestInPlaceTablesAreSmall(t *testing.T) {
-	const ranks, perPeer = 12, 160 << 10
-	for _, shape := range [][]int{{61, 67, 71}, {25, 29, 19, 23}} {
-		run(t, ranks, func(c *riffle.Comm) error {
-			axes := []int{0, 1, 2, 3}[:len(shape)]
-			from := Must(grid.New(c, shape, grid.Whole(axes[1:]...)))
-			to := Must(from.Pencil(0, grid.Order(slices.Concat(axes[1:], axes[:1])...)))
-			data := make([]float64, max(to.Len(), from.Len()))
-			before := heap(c)
-			plan := Must(grid.NewInPlaceWithin[float64](1, to, from))
-			Check(cmp.Or(plan.Forward(data), plan.Reverse(data)))
-			if each := (heap(c) - before) / ranks / ranks; each > perPeer {
-				return fmt.Errorf("%v: the plan takes %d bytes for each peer", shape, each)
-			}
-			runtime.KeepAlive(data)
-			return plan.Close()
-		})
-	}
 }

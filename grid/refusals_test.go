@@ -41,13 +41,15 @@ func TestGhostAndInPlaceErrors(t *testing.T) {
 			Check(plan.Close())
 			return plan.Reverse(make([]int, 5))
 		},
-		"the boxes form no grid": func(c *riffle.Comm) error {
-			shape := []int{4000, 6000}
-			boxes := []grid.Box{{Start: []int{0, 1000}, Size: []int{1600, 5000}},
-				{Start: []int{0, 0}, Size: []int{4000, 1000}}, {Start: []int{1600, 1000}, Size: []int{2400, 5000}}}
-			_, err := grid.NewInPlace[int](Must(grid.New(c, shape, grid.Whole(0))), Must(grid.FromBox(c, shape, boxes[c.Rank()])))
+		"are no slabs, pencils or grid": func(c *riffle.Comm) error {
+			shape := []int{40, 60}
+			boxes := []grid.Box{{Start: []int{0, 10}, Size: []int{16, 50}},
+				{Start: []int{0, 0}, Size: []int{40, 10}}, {Start: []int{16, 10}, Size: []int{24, 50}}}
+			to, from := Must(grid.New(c, shape, grid.Whole(0))), Must(grid.FromBox(c, shape, boxes[c.Rank()]))
+			_, err := grid.NewInPlaceWithin[int](grid.Limits{Scale: 4 << 10, Bound: 4 << 10}, to, from)
 			return err
 		},
+		"reach into 111112222225 periodic images of the shape [6 6], want at most 16384": layout(grid.Ghosts(1e6), grid.Periodic(0, 1)),
 	} {
 		if err := riffle.Run(t.Context(), 3, call); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want %q", err, want)

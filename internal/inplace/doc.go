@@ -7,4 +7,7 @@
 //
 // All of that is worked out once, as lists of copies. If the boxes lie in runs too short for such lists,
 // or have padding between them, a first pass regroups the old array by round, one panel at a time.
+//
+// The lists of a [Plan] grow with the boxes times the rounds, and it needs spare room where the spans hold more than
+// is written. A [Lean] has neither cost, and makes one more pass.
 package inplace

@@ -2,6 +2,7 @@ package inplace
 
 import (
 	"github.com/riffle-go/riffle/internal/kernel/isa"
+	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/region"
 )
 
@@ -32,15 +33,16 @@ type Plan struct {
 	// Stage and Spare are the bytes of scratch memory that it needs. The spare holds what no hole has room for.
 	Stage, Spare int
 
-	size    int // of the buffer in bytes, and so the address of the spare
-	regroup *regrouping
-	rounds  []round
+	size      int // of the buffer in bytes, and so the address of the spare
+	regroup   *regrouping
+	fragments *fragments // of the regrouping
+	rounds    []round
 }
 
-// A round's leaving bytes are read from its runs in turn, and written to its slots in turn.
+// A round's leaving bytes are read from its runs in turn.
 type round struct {
 	runs   []run
-	slots  []run // of the stage
+	size   int // of them all
 	asides []move
 }
 
@@ -58,7 +60,7 @@ func New(p *Problem) *Plan {
 			n, _ := p.Old.Stretch(box)
 			runs, points = runs+box.Len()/n, points+box.Len()
 		}
-		plan.rounds[i].slots = []run{{0, points * p.Width}}
+		plan.rounds[i].size = points * p.Width
 		panel = max(panel, points)
 	}
 	plan.Stage = panel * p.Width
@@ -67,42 +69,73 @@ func New(p *Problem) *Plan {
 	if padded := p.Old.End() > p.Old.Len(); runs <= p.MaxRuns && !padded {
 		s.addRuns(p)
 	} else {
-		plan.regroup = newRegrouping(p, panel, s)
+		plan.regroupByFragments(p, panel, s)
 	}
 	s.run()
 	return plan
 }
 
-// Memory is what a plan runs on.
+// Memory is what a plan runs on. The buffer has exactly the planned length.
 type Memory struct{ Buffer, Stage, Spare []byte }
 
 // cachedCopy is the most bytes to copy at once. From 2 MiB on, the built-in copy passes the cache by.
 const cachedCopy = 1 << 20
 
+// Tables returns about how many bytes the plan keeps.
+func (p *Plan) Tables() int {
+	n := len(p.rounds) * mem.Sizeof[round]()
+	for _, r := range p.rounds {
+		n += cap(r.runs)*mem.Sizeof[run]() + cap(r.asides)*mem.Sizeof[move]()
+	}
+	if p.fragments != nil {
+		n += p.fragments.tables
+	}
+	return n
+}
+
 // Pack fills the stage for a round, and clears the spans that the round writes. Rounds must come in order.
 func (p *Plan) Pack(round int, m Memory) {
+	if r := p.open(round, m); p.fragments != nil {
+		p.fragments.fill(round, &r)
+	} else {
+		r.read(m.Stage[:p.rounds[round].size])
+	}
+	p.moveAside(round, m)
+}
+
+func (m *Memory) at(address, size int) []byte {
+	if address >= len(m.Buffer) {
+		return m.Spare[address-len(m.Buffer):][:size]
+	}
+	return m.Buffer[address:][:size]
+}
+
+// A reader gives the bytes that leave in a round.
+type reader struct {
+	Memory
+	runs []run
+	from []byte
+}
+
+func (p *Plan) open(round int, m Memory) reader {
 	if round == 0 && p.regroup != nil {
 		p.regroup.run(m.Buffer, m.Stage)
 	}
-	at := func(address, size int) []byte {
-		if address >= p.size {
-			return m.Spare[address-p.size:][:size]
+	return reader{Memory: m, runs: p.rounds[round].runs}
+}
+
+func (r *reader) read(to []byte) {
+	for len(to) > 0 {
+		if len(r.from) == 0 {
+			r.from, r.runs = r.at(r.runs[0].at, r.runs[0].size), r.runs[1:]
 		}
-		return m.Buffer[address:][:size]
+		n := copy(to, r.from[:min(len(r.from), cachedCopy)])
+		to, r.from = to[n:], r.from[n:]
 	}
-	r := &p.rounds[round]
-	var to []byte
-	slots := r.slots
-	for _, run := range r.runs {
-		for from := at(run.at, run.size); len(from) > 0; {
-			if len(to) == 0 {
-				to, slots = m.Stage[slots[0].at:][:slots[0].size], slots[1:]
-			}
-			n := copy(to, from[:min(len(from), cachedCopy)])
-			to, from = to[n:], from[n:]
-		}
-	}
-	for _, aside := range r.asides {
-		copy(at(aside.to, aside.size), at(aside.from, aside.size))
+}
+
+func (p *Plan) moveAside(round int, m Memory) {
+	for _, aside := range p.rounds[round].asides {
+		copy(m.at(aside.to, aside.size), m.at(aside.from, aside.size))
 	}
 }
