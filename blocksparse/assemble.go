@@ -14,10 +14,10 @@ import (
 // Assemble adds blocks to m, whichever ranks own them. Repeats are summed, in a fixed order. It is collective.
 // The values may be m's own, and count as they were before the call.
 func (m *Matrix) Assemble(blocks []Block, options ...riffle.Option) error {
+	defer measured(world.SparseAssemble, m, options).End()
 	if err := agreeOnItems(m, world.SparseAssemble, "blocks", blocks, m.checkBlock, options); err != nil {
 		return err
 	}
-	defer engine.OneShot(m.comm, world.SparseAssemble, options).End()
 	arrived, err := new(parcels).send(m.comm, slices.Values(blocks), m.Owner, options)
 	if err != nil {
 		return err
@@ -36,10 +36,10 @@ func (m *Matrix) Assemble(blocks []Block, options ...riffle.Option) error {
 
 // AssembleEntries is [Matrix.Assemble] for single elements. It makes the blocks that they lie in.
 func (m *Matrix) AssembleEntries(entries []Entry, options ...riffle.Option) error {
+	defer measured(world.SparseAssembleEntries, m, options).End()
 	if err := agreeOnItems(m, world.SparseAssembleEntries, "entries", entries, m.checkEntry, options); err != nil {
 		return err
 	}
-	defer engine.OneShot(m.comm, world.SparseAssembleEntries, options).End()
 	type located struct {
 		row, col, at int // a block, and a position in it
 		value        float64

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/riffle-go/riffle"
-	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/kernel/gemm"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -13,6 +12,7 @@ import (
 // Copy gives dst exactly src's blocks. Their block sizes must be the same; where their distributions differ,
 // this redistributes. It is collective.
 func Copy(dst, src *Matrix, options ...riffle.Option) error {
+	defer measured(world.SparseCopy, dst, options).End()
 	blocks, err := align(world.SparseCopy, dst, src, "", options)
 	if err != nil {
 		return err
@@ -23,6 +23,7 @@ func Copy(dst, src *Matrix, options ...riffle.Option) error {
 
 // Transpose is [Copy] from the transpose of src, which may be dst itself.
 func Transpose(dst, src *Matrix, options ...riffle.Option) error {
+	defer measured(world.SparseTranspose, dst, options).End()
 	blocks, err := align(world.SparseTranspose, dst, src, "", options)
 	if err != nil {
 		return err
@@ -36,6 +37,7 @@ func Transpose(dst, src *Matrix, options ...riffle.Option) error {
 
 // Add adds alpha src to dst, which gains the blocks that it lacks. Their block sizes must be the same. It is collective.
 func Add(dst *Matrix, alpha float64, src *Matrix, options ...riffle.Option) error {
+	defer measured(world.SparseAdd, dst, options).End()
 	blocks, err := align(world.SparseAdd, dst, src, fmt.Sprint(", alpha ", alpha), options)
 	if err != nil {
 		return err
@@ -47,6 +49,7 @@ func Add(dst *Matrix, alpha float64, src *Matrix, options ...riffle.Option) erro
 // Dot returns the sum of the products of matching elements, which is the trace of a's transpose times b.
 // Their block sizes must be the same. It is collective.
 func Dot(a, b *Matrix, options ...riffle.Option) (float64, error) {
+	defer measured(world.SparseDot, a, options).End()
 	blocks, err := align(world.SparseDot, a, b, "", options)
 	if err != nil {
 		return 0, err
@@ -73,7 +76,6 @@ func align(verb world.Verb, dst, src *Matrix, args string, options []riffle.Opti
 	}); err != nil {
 		return nil, err
 	}
-	defer engine.OneShot(dst.comm, verb, options).End()
 	return new(parcels).send(dst.comm, from.blocks(), dst.Owner, options)
 }
 

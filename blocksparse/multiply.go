@@ -60,6 +60,7 @@ type product struct {
 // c gains a block wherever a product falls, and keeps those that it has. If beta is 0 their values, NaN too,
 // are cleared. The block sizes must conform, but the three distributions may differ.
 func Multiply(c *Matrix, alpha float64, a, b *Matrix, beta float64, options ...riffle.Option) (flops int64, err error) {
+	defer measured(world.SparseMultiply, c, options).End()
 	p := &product{c: c, alpha: alpha}
 	if err := agree(world.SparseMultiply, []*Matrix{c, a, b}, func() (string, error) {
 		err := p.settle(a, b, options)
@@ -67,7 +68,6 @@ func Multiply(c *Matrix, alpha float64, a, b *Matrix, beta float64, options ...r
 	}); err != nil {
 		return 0, err
 	}
-	defer engine.OneShot(c.comm, world.SparseMultiply, options).End()
 	if err := p.survey(); err != nil {
 		return 0, err
 	}
