@@ -16,9 +16,10 @@ type Groups struct {
 // A shape is that of a run: size members, each the start of run consecutive items.
 type shape struct{ size, run uint32 }
 
+// A batch is runs of one shape. The generator knows its layout.
 type batch struct {
+	from, to int // in the indices
 	shape
-	count uint32
 	// Prefetching starts at item ahead, and moves on by step/stepUnit items with each run.
 	ahead, step uint32
 }
@@ -63,7 +64,7 @@ func (b *Builder) Add(first uint32, rest []uint32) {
 }
 
 func (b *Builder) continues(first uint32, rest []uint32) bool {
-	if first != b.first+b.run || len(rest) != len(b.rest) || b.run == maxRun || len(rest) >= largestInRuns {
+	if first != b.first+b.run || len(rest) != len(b.rest) || b.run == maxRun {
 		return false
 	}
 	for i, index := range b.rest {
@@ -119,7 +120,7 @@ func (b *Builder) closeTile() {
 	g, done := &b.groups, 0
 	for _, bin := range b.bins {
 		count := len(bin.indices) / int(bin.size)
-		g.batches = append(g.batches, batch{bin.shape, uint32(count), uint32(b.tileEnd + done*step/stepUnit), uint32(step)})
+		g.batches = append(g.batches, batch{len(g.indices), len(g.indices) + len(bin.indices), bin.shape, uint32(b.tileEnd + done*step/stepUnit), uint32(step)})
 		g.indices = append(g.indices, bin.indices...)
 		if int(bin.size) > len(g.values) {
 			g.values = make([]complex128, bin.size)

@@ -1,60 +1,33 @@
 package fold
 
 import (
-	"unsafe"
+	"reflect"
 
+	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/kernel/isa"
 )
 
-// variant names a loop of the kernels, as their generator does.
-func (p *Pass) variant(size int) int {
-	code := size<<3 | int(p.Mode)
-	if p.Op.sorts(p.Mode, size) {
-		code |= 4
-	}
-	return code
+var kernels = map[reflect.Kind][arith.Max + 1]kernel{
+	reflect.Float32: {arith.Sum: sumFloat32, arith.Product: productFloat32, arith.Min: minFloat32, arith.Max: maxFloat32},
+	reflect.Float64: {arith.Sum: sumFloat64, arith.Product: productFloat64, arith.Min: minFloat64, arith.Max: maxFloat64},
+	reflect.Int32:   {arith.Sum: sumInt32, arith.Min: minInt32, arith.Max: maxInt32},
+	reflect.Int64:   {arith.Sum: sumInt64, arith.Min: minInt64, arith.Max: maxInt64},
+	reflect.Int:     {arith.Sum: sumInt64, arith.Min: minInt64, arith.Max: maxInt64},
+	reflect.Uint32:  {arith.Sum: sumInt32},
+	reflect.Uint64:  {arith.Sum: sumInt64},
+	reflect.Uint:    {arith.Sum: sumInt64},
 }
 
-// assembly does a task, unless the kernels have no loop for it. A run that is longer
-// than two vectors, or shorter than one, takes several calls.
-func (p *Pass) assembly(t *task, b *batch) bool {
-	from, last := &t.indices[0], &t.indices[len(t.indices)-1]
-	next, step := uintptr(t.rest)+uintptr(int(b.ahead)*t.item), int(b.step)*t.item/stepUnit
-	variant, double, widest := p.variant(t.size), p.Op.number == 8, 32
-	if p.Level == isa.AVX512 {
-		widest = 64
+// copier returns the kernel that copies items of some bytes, if there is one.
+func copier(item int) kernel {
+	switch {
+	case item%8 == 0:
+		return first64
+	case item%4 == 0:
+		return first32
+	default:
+		return nil
 	}
-	for offset := 0; offset < t.bytes; {
-		first, rest := (*byte)(unsafe.Add(t.first, offset)), (*byte)(unsafe.Add(t.rest, offset))
-		n, done := min(t.bytes-offset, 2*widest), false
-		switch {
-		case n > 64 && double:
-			done = sumFloat64ZMM(first, rest, from, last, t.item, n-64, next, step, variant)
-		case n > 64:
-			done = sumFloat32ZMM(first, rest, from, last, t.item, n-64, next, step, variant)
-		case n > 32 && double:
-			done = sumFloat64YMM(first, rest, from, last, t.item, n-32, next, step, variant)
-		case n > 32:
-			done = sumFloat32YMM(first, rest, from, last, t.item, n-32, next, step, variant)
-		case n >= 16 && double:
-			done = sumFloat64XMM(first, rest, from, last, t.item, n-16, next, step, variant)
-		case n >= 16:
-			done = sumFloat32XMM(first, rest, from, last, t.item, n-16, next, step, variant)
-		case double:
-			n, done = 8, sumFloat64(first, rest, from, last, t.item, 0, next, step, variant)
-		default:
-			n, done = 4, sumFloat32(first, rest, from, last, t.item, 0, next, step, variant)
-		}
-		switch {
-		case done:
-			offset += n
-		case n >= 16:
-			widest = 4
-		default:
-			return false
-		}
-	}
-	return true
 }
 
 // Claim asks for the cache lines of b in order to write them later, and does not wait for them.

@@ -2,9 +2,16 @@
 
 package fold
 
-import "github.com/riffle-go/riffle/internal/kernel/isa"
+import (
+	"reflect"
 
-// Claim does nothing on this processor.
+	"github.com/riffle-go/riffle/internal/arith"
+	"github.com/riffle-go/riffle/internal/kernel/isa"
+)
+
+var kernels map[reflect.Kind][arith.Max + 1]kernel
+
+func copier(int) kernel { return nil }
+
+// Claim does nothing here.
 func Claim(isa.Level, []byte) {}
-
-func (*Pass) assembly(*task, *batch) bool { return false }

@@ -29,8 +29,8 @@ func drawGroups(random *rand.Rand) (groups [][]uint32, items int) {
 	return groups, items
 }
 
-// sumGroup is the oracle for number k of each of a group's items.
-func sumGroup[T float32 | float64](first, rest []T, group []uint32, stride, k int, mode Mode, sorted bool) {
+// foldGroup is the oracle for number k of each of a group's items.
+func foldGroup[T arith.Real](first, rest []T, group []uint32, stride, k int, op arith.Op, mode Mode, sorted bool) {
 	members := []*T{&first[int(group[0])*stride+k]}
 	for _, index := range group[1:] {
 		members = append(members, &rest[int(index)*stride+k])
@@ -41,18 +41,19 @@ func sumGroup[T float32 | float64](first, rest []T, group []uint32, stride, k in
 	for _, p := range read {
 		values = append(values, *p)
 	}
-	if sorted {
+	if sorted && op != First {
 		slices.Sort(values)
 	}
 	for _, v := range values[1:] {
-		values[0] += v
+		u := values[0]
+		values[0] = [...]T{First: u, arith.Sum: u + v, arith.Product: u * v, arith.Min: min(u, v), arith.Max: max(u, v)}[op]
 	}
 	for _, p := range written {
 		*p = values[0]
 	}
 }
 
-func checkSums[T float32 | float64](t *testing.T, stride int, mode Mode, sorted bool) {
+func checkPass[T arith.Real](t *testing.T, stride int, op arith.Op, mode Mode, sorted bool) {
 	random := rand.New(rand.NewPCG(uint64(stride), uint64(mode)))
 	groups, items := drawGroups(random)
 	var b Builder
@@ -65,6 +66,8 @@ func checkSums[T float32 | float64](t *testing.T, stride int, mode Mode, sorted 
 	special := []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0}
 	for i := range input {
 		switch k := random.IntN(400); {
+		case T(1)/2 == 0:
+			input[i] = T(random.Uint64())
 		case k < len(special):
 			input[i] = T(special[k])
 		case k < 100:
@@ -83,28 +86,36 @@ func checkSums[T float32 | float64](t *testing.T, stride int, mode Mode, sorted 
 	first, rest := arrays(want)
 	for _, group := range groups {
 		for k := range stride {
-			sumGroup(first, rest, group, stride, k, mode, sorted)
+			foldGroup(first, rest, group, stride, k, op, mode, sorted)
 		}
 	}
 
 	for _, level := range isa.Supported() {
 		got := slices.Clone(input)
 		first, rest := arrays(got)
-		g.Run(Pass{level, For[T](arith.Sum, sorted), mode, stride * mem.Sizeof[T]()}, mem.Bytes(first), mem.Bytes(rest))
+		g.Run(Pass{level, For[T](op, sorted), mode, stride * mem.Sizeof[T]()}, mem.Bytes(first), mem.Bytes(rest))
 		for i := range got {
-			if x, y := float64(got[i]), float64(want[i]); math.Float64bits(x) != math.Float64bits(y) && (!math.IsNaN(x) || !math.IsNaN(y)) {
-				t.Fatalf("%v, %d x %T, mode %d, sorted %v: number %d is %v, want %v", level, stride, got[i], mode, sorted, i, x, y)
+			x, y := float64(got[i]), float64(want[i])
+			if (got[i] != want[i] || math.Signbit(x) != math.Signbit(y)) && (!math.IsNaN(x) || !math.IsNaN(y)) {
+				t.Fatalf("%v, %v of %d x %T, mode %d, sorted %v: number %d is %v, want %v", level, op, stride, got[i], mode, sorted, i, got[i], want[i])
 			}
 		}
 	}
 }
 
 func TestEveryLevelGivesTheOraclesBits(t *testing.T) {
-	for _, stride := range []int{1, 2, 5} {
-		for mode := range Scatter + 1 {
-			for _, sorted := range []bool{false, true} {
-				checkSums[float32](t, stride, mode, sorted)
-				checkSums[float64](t, stride, mode, sorted)
+	for _, check := range []func(*testing.T, int, arith.Op, Mode, bool){
+		checkPass[float32], checkPass[float64], checkPass[int32], checkPass[int64], checkPass[int],
+		checkPass[uint32], checkPass[uint64], checkPass[uint], checkPass[int16],
+	} {
+		for op := range arith.Max + 1 {
+			for mode := range Scatter + 1 {
+				for _, stride := range []int{1, 2, 3, 5} {
+					if stride == 1 || op == arith.Sum || !testing.Short() {
+						check(t, stride, op, mode, false)
+						check(t, stride, op, mode, true)
+					}
+				}
 			}
 		}
 	}

@@ -2,45 +2,85 @@
 
 package fold
 
-// sumFloat32 sums one number of each group, if it has a loop for the variant.
+// first32 is a [kernel].
 //
 //go:noescape
-func sumFloat32(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func first32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
-// sumFloat32XMM sums the vectors at bytes 0 and second of each group, if it has a loop for the variant.
+// sumFloat32 is a [kernel].
 //
 //go:noescape
-func sumFloat32XMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func sumFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
-// sumFloat32YMM sums the vectors at bytes 0 and second of each group, if it has a loop for the variant.
+// productFloat32 is a [kernel].
 //
 //go:noescape
-func sumFloat32YMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func productFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
-// sumFloat32ZMM sums the vectors at bytes 0 and second of each group, if it has a loop for the variant.
+// minFloat32 is a [kernel].
 //
 //go:noescape
-func sumFloat32ZMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func minFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
-// sumFloat64 sums one number of each group, if it has a loop for the variant.
+// maxFloat32 is a [kernel].
 //
 //go:noescape
-func sumFloat64(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func maxFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
-// sumFloat64XMM sums the vectors at bytes 0 and second of each group, if it has a loop for the variant.
+// first64 is a [kernel].
 //
 //go:noescape
-func sumFloat64XMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func first64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
-// sumFloat64YMM sums the vectors at bytes 0 and second of each group, if it has a loop for the variant.
+// sumFloat64 is a [kernel].
 //
 //go:noescape
-func sumFloat64YMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func sumFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
-// sumFloat64ZMM sums the vectors at bytes 0 and second of each group, if it has a loop for the variant.
+// productFloat64 is a [kernel].
 //
 //go:noescape
-func sumFloat64ZMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
+func productFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// minFloat64 is a [kernel].
+//
+//go:noescape
+func minFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// maxFloat64 is a [kernel].
+//
+//go:noescape
+func maxFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// sumInt32 is a [kernel].
+//
+//go:noescape
+func sumInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// minInt32 is a [kernel].
+//
+//go:noescape
+func minInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// maxInt32 is a [kernel].
+//
+//go:noescape
+func maxInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// sumInt64 is a [kernel].
+//
+//go:noescape
+func sumInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// minInt64 is a [kernel].
+//
+//go:noescape
+func minInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// maxInt64 is a [kernel].
+//
+//go:noescape
+func maxInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
 // claim prefetches n bytes for writing.
 //

@@ -2,877 +2,1654 @@
 
 #include "textflag.h"
 
-// func sumFloat32(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, MMX+
-TEXT ·sumFloat32(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
-	MOVQ rest+8(FP), CX
-	MOVQ from+16(FP), DX
-	MOVQ last+24(FP), BX
-	MOVQ item+32(FP), SI
-	MOVQ next+48(FP), DI
-	MOVQ step+56(FP), R8
-	MOVQ variant+64(FP), R9
-	CMPQ R9, $0x00000010
-	JEQ  variant_16
-	CMPQ R9, $0x00000020
-	JEQ  variant_32
-	CMPQ R9, $0x00000024
-	JEQ  variant_36
-	CMPQ R9, $0x00000012
-	JEQ  variant_18
-	CMPQ R9, $0x00000013
-	JEQ  variant_19
-	CMPQ R9, $0x0000001a
-	JEQ  variant_26
-	CMPQ R9, $0x0000001b
-	JEQ  variant_27
-	CMPQ R9, $0x00000040
-	JEQ  variant_64
-	CMPQ R9, $0x00000018
-	JEQ  variant_24
-	CMPQ R9, $0x00000030
-	JEQ  variant_48
-	CMPQ R9, $0x00000028
-	JEQ  variant_40
-	CMPQ R9, $0x00000022
-	JEQ  variant_34
-	CMPQ R9, $0x00000023
-	JEQ  variant_35
-	CMPQ R9, $0x0000002a
-	JEQ  variant_42
-	CMPQ R9, $0x0000002b
-	JEQ  variant_43
-	CMPQ R9, $0x00000044
-	JEQ  variant_68
-	CMPQ R9, $0x0000001c
-	JEQ  variant_28
-	CMPQ R9, $0x00000034
-	JEQ  variant_52
-	CMPQ R9, $0x0000002c
-	JEQ  variant_44
-	CMPQ R9, $0x00000026
-	JEQ  variant_38
-	CMPQ R9, $0x0000002e
-	JEQ  variant_46
-	CMPQ R9, $0x0000004e
-	JEQ  variant_78
-	MOVB $0x00, done+72(FP)
-	RET
+// func first32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·first32(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
 
-variant_16:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	VMOVSS     X0, (CX)(AX*1)
-	VMOVSS     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x08, DX
-	CMPQ       DX, BX
-	JLS        variant_16
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	CMPQ    DX, longest+64(FP)
+	CMOVQGT longest+64(FP), DX
+	CMPQ    DX, $0x40
+	JLE     under_64
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -64(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -64(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000013
+	JEQ     twice_64_19
+	CMPQ    R10, $0x0000001b
+	JEQ     twice_64_27
+	SHRQ    $0x03, R10
+
+twice_64_group:
+	MOVQ    SI, DX
+	MOVQ    SI, R13
+	LEAQ    (SI)(R10*4), SI
+	ADDQ    $0x04, DX
+	CMPQ    mode+48(FP), $0x02
+	JNE     twice_64_scatter
+	MOVL    (DX), DX
+	IMULQ   AX, DX
+	VMOVUPS (R11)(DX*1), Z0
+	VMOVUPS (R12)(DX*1), Z1
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, (R9)(DX*1)
+	JMP     twice_64_end
+
+twice_64_scatter:
+	MOVL    (R13), R13
+	IMULQ   AX, R13
+	VMOVUPS (CX)(R13*1), Z0
+	VMOVUPS (R9)(R13*1), Z1
+
+twice_64_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Z0, (R11)(R13*1)
+	VMOVUPS Z1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_64_write
+
+twice_64_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_group
+	JMP        looped
+
+twice_64_19:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Z0
+	VMOVUPS    (R9)(DX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_19
+	JMP        looped
+
+twice_64_27:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Z0
+	VMOVUPS    (R9)(DX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_27
+	JMP        looped
+
+under_64:
+	CMPQ DX, $0x20
+	JLE  under_32
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -32(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -32(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000013
+	JEQ  twice_32_19
+	CMPQ R10, $0x0000001b
+	JEQ  twice_32_27
+	SHRQ $0x03, R10
+
+twice_32_group:
+	MOVQ    SI, DX
+	MOVQ    SI, R13
+	LEAQ    (SI)(R10*4), SI
+	ADDQ    $0x04, DX
+	CMPQ    mode+48(FP), $0x02
+	JNE     twice_32_scatter
+	MOVL    (DX), DX
+	IMULQ   AX, DX
+	VMOVUPS (R11)(DX*1), Y0
+	VMOVUPS (R12)(DX*1), Y1
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	JMP     twice_32_end
+
+twice_32_scatter:
+	MOVL    (R13), R13
+	IMULQ   AX, R13
+	VMOVUPS (CX)(R13*1), Y0
+	VMOVUPS (R9)(R13*1), Y1
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_19:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Y0
+	VMOVUPS    (R9)(DX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_19
+	JMP        looped
+
+twice_32_27:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Y0
+	VMOVUPS    (R9)(DX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_27
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000013
+	JEQ  twice_16_19
+	CMPQ R10, $0x0000001b
+	JEQ  twice_16_27
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ    SI, DX
+	MOVQ    SI, R13
+	LEAQ    (SI)(R10*4), SI
+	ADDQ    $0x04, DX
+	CMPQ    mode+48(FP), $0x02
+	JNE     twice_16_scatter
+	MOVL    (DX), DX
+	IMULQ   AX, DX
+	VMOVUPS (R11)(DX*1), X0
+	VMOVUPS (R12)(DX*1), X1
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	JMP     twice_16_end
+
+twice_16_scatter:
+	MOVL    (R13), R13
+	IMULQ   AX, R13
+	VMOVUPS (CX)(R13*1), X0
+	VMOVUPS (R9)(R13*1), X1
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_19:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), X0
+	VMOVUPS    (R9)(DX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_19
+	JMP        looped
+
+twice_16_27:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), X0
+	VMOVUPS    (R9)(DX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_27
+	JMP        looped
+
+under_16:
+	CMPQ DX, $0x08
+	JLT  under_8
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -8(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -8(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000013
+	JEQ  twice_8_19
+	CMPQ R10, $0x0000001b
+	JEQ  twice_8_27
+	SHRQ $0x03, R10
+
+twice_8_group:
+	MOVQ   SI, DX
+	MOVQ   SI, R13
+	LEAQ   (SI)(R10*4), SI
+	ADDQ   $0x04, DX
+	CMPQ   mode+48(FP), $0x02
+	JNE    twice_8_scatter
+	MOVL   (DX), DX
+	IMULQ  AX, DX
+	VMOVSD (R11)(DX*1), X0
+	VMOVSD (R12)(DX*1), X1
+	MOVL   (R13), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	VMOVSD X1, (R9)(DX*1)
+	JMP    twice_8_end
+
+twice_8_scatter:
+	MOVL   (R13), R13
+	IMULQ  AX, R13
+	VMOVSD (CX)(R13*1), X0
+	VMOVSD (R9)(R13*1), X1
+
+twice_8_write:
+	MOVL   (DX), R13
+	IMULQ  AX, R13
+	VMOVSD X0, (R11)(R13*1)
+	VMOVSD X1, (R12)(R13*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_8_write
+
+twice_8_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_group
+	JMP        looped
+
+twice_8_19:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (CX)(DX*1), X0
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X0, (R11)(DX*1)
+	VMOVSD     X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_19
+	JMP        looped
+
+twice_8_27:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (CX)(DX*1), X0
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X0, (R11)(DX*1)
+	VMOVSD     X1, (R12)(DX*1)
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X0, (R11)(DX*1)
+	VMOVSD     X1, (R12)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_27
+	JMP        looped
+
+under_8:
+single:
+	MOVQ $0x00000004, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ   SI, DX
+	MOVQ   SI, R11
+	LEAQ   (SI)(R10*4), SI
+	ADDQ   $0x04, DX
+	CMPQ   mode+48(FP), $0x02
+	JNE    single_scatter
+	MOVL   (DX), DX
+	IMULQ  AX, DX
+	VMOVSS (R9)(DX*1), X0
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X0, (CX)(DX*1)
+	JMP    single_end
+
+single_scatter:
+	MOVL   (R11), R11
+	IMULQ  AX, R11
+	VMOVSS (CX)(R11*1), X0
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), DX
+	CMPQ R10, $0x00000013
+	JEQ  alone_19
+	CMPQ R10, $0x0000001b
+	JEQ  alone_27
+	CMPQ R10, $0x00000023
+	JEQ  alone_35
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_19:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     (CX)(R9*4), X0
+	VMOVSS     X0, (DX)(R10*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_19
 	JMP        finished
 
-variant_32:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSS     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSS     (CX)(R11*1), X0, X0
-	VMOVSS     X0, (CX)(AX*1)
-	VMOVSS     X0, (CX)(R9*1)
-	VMOVSS     X0, (CX)(R10*1)
-	VMOVSS     X0, (CX)(R11*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_32
+alone_27:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     (CX)(R9*4), X0
+	VMOVSS     X0, (DX)(R10*4)
+	MOVL       8(SI), R9
+	VMOVSS     X0, (DX)(R9*4)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_27
 	JMP        finished
 
-variant_36:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSS     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSS     (CX)(R11*1), X3
-	VMINSS     X1, X0, X4
-	VMAXSS     X0, X1, X1
-	VMINSS     X3, X2, X0
-	VMAXSS     X2, X3, X3
-	VMINSS     X0, X4, X2
-	VMAXSS     X4, X0, X0
-	VMINSS     X3, X1, X4
-	VMAXSS     X1, X3, X3
-	VMINSS     X0, X4, X1
-	VMAXSS     X4, X0, X0
-	VADDSS     X1, X2, X2
-	VADDSS     X0, X2, X2
-	VADDSS     X3, X2, X2
-	VMOVSS     X2, (CX)(AX*1)
-	VMOVSS     X2, (CX)(R9*1)
-	VMOVSS     X2, (CX)(R10*1)
-	VMOVSS     X2, (CX)(R11*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_36
+alone_35:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     (CX)(R9*4), X0
+	VMOVSS     X0, (DX)(R10*4)
+	MOVQ       8(SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     X0, (DX)(R9*4)
+	VMOVSS     X0, (DX)(R10*4)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_35
 	JMP        finished
 
-variant_18:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x08, DX
-	CMPQ       DX, BX
-	JLS        variant_18
-	JMP        finished
-
-variant_19:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x08, DX
-	CMPQ       DX, BX
-	JLS        variant_19
-	JMP        finished
-
-variant_26:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_26
-	JMP        finished
-
-variant_27:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_27
-	JMP        finished
-
-variant_64:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSS     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSS     (CX)(R11*1), X0, X0
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VADDSS     (CX)(R12*1), X0, X0
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VADDSS     (CX)(R13*1), X0, X0
-	MOVL       24(DX), R14
-	IMULQ      SI, R14
-	VADDSS     (CX)(R14*1), X0, X0
-	MOVL       28(DX), R15
-	IMULQ      SI, R15
-	VADDSS     (CX)(R15*1), X0, X0
-	VMOVSS     X0, (CX)(AX*1)
-	VMOVSS     X0, (CX)(R9*1)
-	VMOVSS     X0, (CX)(R10*1)
-	VMOVSS     X0, (CX)(R11*1)
-	VMOVSS     X0, (CX)(R12*1)
-	VMOVSS     X0, (CX)(R13*1)
-	VMOVSS     X0, (CX)(R14*1)
-	VMOVSS     X0, (CX)(R15*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x20, DX
-	CMPQ       DX, BX
-	JLS        variant_64
-	JMP        finished
-
-variant_24:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSS     (CX)(R10*1), X0, X0
-	VMOVSS     X0, (CX)(AX*1)
-	VMOVSS     X0, (CX)(R9*1)
-	VMOVSS     X0, (CX)(R10*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_24
-	JMP        finished
-
-variant_48:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSS     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSS     (CX)(R11*1), X0, X0
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VADDSS     (CX)(R12*1), X0, X0
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VADDSS     (CX)(R13*1), X0, X0
-	VMOVSS     X0, (CX)(AX*1)
-	VMOVSS     X0, (CX)(R9*1)
-	VMOVSS     X0, (CX)(R10*1)
-	VMOVSS     X0, (CX)(R11*1)
-	VMOVSS     X0, (CX)(R12*1)
-	VMOVSS     X0, (CX)(R13*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x18, DX
-	CMPQ       DX, BX
-	JLS        variant_48
-	JMP        finished
-
-variant_40:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSS     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSS     (CX)(R11*1), X0, X0
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VADDSS     (CX)(R12*1), X0, X0
-	VMOVSS     X0, (CX)(AX*1)
-	VMOVSS     X0, (CX)(R9*1)
-	VMOVSS     X0, (CX)(R10*1)
-	VMOVSS     X0, (CX)(R11*1)
-	VMOVSS     X0, (CX)(R12*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_40
-	JMP        finished
-
-variant_34:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_34
-	JMP        finished
-
-variant_35:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_35
-	JMP        finished
-
-variant_42:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VADDSS     (CX)(R9*1), X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_42
-	JMP        finished
-
-variant_43:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_43
-	JMP        finished
-
-variant_68:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSS     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSS     (CX)(R11*1), X3
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VMOVSS     (CX)(R12*1), X4
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VMOVSS     (CX)(R13*1), X5
-	MOVL       24(DX), R14
-	IMULQ      SI, R14
-	VMOVSS     (CX)(R14*1), X6
-	MOVL       28(DX), R15
-	IMULQ      SI, R15
-	VMOVSS     (CX)(R15*1), X7
-	VMINSS     X1, X0, X8
-	VMAXSS     X0, X1, X1
-	VMINSS     X3, X2, X0
-	VMAXSS     X2, X3, X3
-	VMINSS     X5, X4, X2
-	VMAXSS     X4, X5, X5
-	VMINSS     X7, X6, X4
-	VMAXSS     X6, X7, X7
-	VMINSS     X0, X8, X6
-	VMAXSS     X8, X0, X0
-	VMINSS     X3, X1, X8
-	VMAXSS     X1, X3, X3
-	VMINSS     X4, X2, X1
-	VMAXSS     X2, X4, X4
-	VMINSS     X7, X5, X2
-	VMAXSS     X5, X7, X7
-	VMINSS     X0, X8, X5
-	VMAXSS     X8, X0, X0
-	VMINSS     X4, X2, X8
-	VMAXSS     X2, X4, X4
-	VMINSS     X1, X6, X2
-	VMAXSS     X6, X1, X1
-	VMINSS     X8, X5, X6
-	VMAXSS     X5, X8, X8
-	VMINSS     X4, X0, X5
-	VMAXSS     X0, X4, X4
-	VMINSS     X7, X3, X0
-	VMAXSS     X3, X7, X7
-	VMINSS     X1, X5, X3
-	VMAXSS     X5, X1, X1
-	VMINSS     X8, X0, X5
-	VMAXSS     X0, X8, X8
-	VMINSS     X3, X6, X0
-	VMAXSS     X6, X3, X3
-	VMINSS     X1, X5, X6
-	VMAXSS     X5, X1, X1
-	VMINSS     X4, X8, X5
-	VMAXSS     X8, X4, X4
-	VADDSS     X0, X2, X2
-	VADDSS     X3, X2, X2
-	VADDSS     X6, X2, X2
-	VADDSS     X1, X2, X2
-	VADDSS     X5, X2, X2
-	VADDSS     X4, X2, X2
-	VADDSS     X7, X2, X2
-	VMOVSS     X2, (CX)(AX*1)
-	VMOVSS     X2, (CX)(R9*1)
-	VMOVSS     X2, (CX)(R10*1)
-	VMOVSS     X2, (CX)(R11*1)
-	VMOVSS     X2, (CX)(R12*1)
-	VMOVSS     X2, (CX)(R13*1)
-	VMOVSS     X2, (CX)(R14*1)
-	VMOVSS     X2, (CX)(R15*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x20, DX
-	CMPQ       DX, BX
-	JLS        variant_68
-	JMP        finished
-
-variant_28:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSS     (CX)(R10*1), X2
-	VMINSS     X1, X0, X3
-	VMAXSS     X0, X1, X1
-	VMINSS     X2, X3, X0
-	VMAXSS     X3, X2, X2
-	VMINSS     X2, X1, X3
-	VMAXSS     X1, X2, X2
-	VADDSS     X3, X0, X0
-	VADDSS     X2, X0, X0
-	VMOVSS     X0, (CX)(AX*1)
-	VMOVSS     X0, (CX)(R9*1)
-	VMOVSS     X0, (CX)(R10*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_28
-	JMP        finished
-
-variant_52:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSS     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSS     (CX)(R11*1), X3
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VMOVSS     (CX)(R12*1), X4
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VMOVSS     (CX)(R13*1), X5
-	VMINSS     X1, X0, X6
-	VMAXSS     X0, X1, X1
-	VMINSS     X3, X2, X0
-	VMAXSS     X2, X3, X3
-	VMINSS     X5, X4, X2
-	VMAXSS     X4, X5, X5
-	VMINSS     X0, X6, X4
-	VMAXSS     X6, X0, X0
-	VMINSS     X3, X1, X6
-	VMAXSS     X1, X3, X3
-	VMINSS     X0, X6, X1
-	VMAXSS     X6, X0, X0
-	VMINSS     X2, X4, X6
-	VMAXSS     X4, X2, X2
-	VMINSS     X5, X1, X4
-	VMAXSS     X1, X5, X5
-	VMINSS     X2, X0, X1
-	VMAXSS     X0, X2, X2
-	VMINSS     X5, X3, X0
-	VMAXSS     X3, X5, X5
-	VMINSS     X1, X4, X3
-	VMAXSS     X4, X1, X1
-	VMINSS     X2, X0, X4
-	VMAXSS     X0, X2, X2
-	VADDSS     X3, X6, X6
-	VADDSS     X1, X6, X6
-	VADDSS     X4, X6, X6
-	VADDSS     X2, X6, X6
-	VADDSS     X5, X6, X6
-	VMOVSS     X6, (CX)(AX*1)
-	VMOVSS     X6, (CX)(R9*1)
-	VMOVSS     X6, (CX)(R10*1)
-	VMOVSS     X6, (CX)(R11*1)
-	VMOVSS     X6, (CX)(R12*1)
-	VMOVSS     X6, (CX)(R13*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x18, DX
-	CMPQ       DX, BX
-	JLS        variant_52
-	JMP        finished
-
-variant_44:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSS     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSS     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSS     (CX)(R11*1), X3
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VMOVSS     (CX)(R12*1), X4
-	VMINSS     X1, X0, X5
-	VMAXSS     X0, X1, X1
-	VMINSS     X3, X2, X0
-	VMAXSS     X2, X3, X3
-	VMINSS     X0, X5, X2
-	VMAXSS     X5, X0, X0
-	VMINSS     X3, X1, X5
-	VMAXSS     X1, X3, X3
-	VMINSS     X0, X5, X1
-	VMAXSS     X5, X0, X0
-	VMINSS     X4, X2, X5
-	VMAXSS     X2, X4, X4
-	VMINSS     X4, X0, X2
-	VMAXSS     X0, X4, X4
-	VMINSS     X2, X1, X0
-	VMAXSS     X1, X2, X2
-	VMINSS     X4, X3, X1
-	VMAXSS     X3, X4, X4
-	VADDSS     X0, X5, X5
-	VADDSS     X2, X5, X5
-	VADDSS     X1, X5, X5
-	VADDSS     X4, X5, X5
-	VMOVSS     X5, (CX)(AX*1)
-	VMOVSS     X5, (CX)(R9*1)
-	VMOVSS     X5, (CX)(R10*1)
-	VMOVSS     X5, (CX)(R11*1)
-	VMOVSS     X5, (CX)(R12*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_44
-	JMP        finished
-
-variant_38:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X2
-	VMINSS     X1, X0, X3
-	VMAXSS     X0, X1, X1
-	VMINSS     X2, X3, X0
-	VMAXSS     X3, X2, X2
-	VMINSS     X2, X1, X3
-	VMAXSS     X1, X2, X2
-	VADDSS     X3, X0, X0
-	VADDSS     X2, X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_38
-	JMP        finished
-
-variant_46:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X2
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X3
-	VMINSS     X1, X0, X4
-	VMAXSS     X0, X1, X1
-	VMINSS     X3, X2, X0
-	VMAXSS     X2, X3, X3
-	VMINSS     X0, X4, X2
-	VMAXSS     X4, X0, X0
-	VMINSS     X3, X1, X4
-	VMAXSS     X1, X3, X3
-	VMINSS     X0, X4, X1
-	VMAXSS     X4, X0, X0
-	VADDSS     X1, X2, X2
-	VADDSS     X0, X2, X2
-	VADDSS     X3, X2, X2
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X2, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_46
-	JMP        finished
-
-variant_78:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X1
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X2
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X3
-	MOVL       20(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X4
-	MOVL       24(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X5
-	MOVL       28(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X6
-	MOVL       32(DX), R9
-	IMULQ      SI, R9
-	VMOVSS     (CX)(R9*1), X7
-	VMINSS     X1, X0, X8
-	VMAXSS     X0, X1, X1
-	VMINSS     X3, X2, X0
-	VMAXSS     X2, X3, X3
-	VMINSS     X5, X4, X2
-	VMAXSS     X4, X5, X5
-	VMINSS     X7, X6, X4
-	VMAXSS     X6, X7, X7
-	VMINSS     X0, X8, X6
-	VMAXSS     X8, X0, X0
-	VMINSS     X3, X1, X8
-	VMAXSS     X1, X3, X3
-	VMINSS     X4, X2, X1
-	VMAXSS     X2, X4, X4
-	VMINSS     X7, X5, X2
-	VMAXSS     X5, X7, X7
-	VMINSS     X0, X8, X5
-	VMAXSS     X8, X0, X0
-	VMINSS     X4, X2, X8
-	VMAXSS     X2, X4, X4
-	VMINSS     X1, X6, X2
-	VMAXSS     X6, X1, X1
-	VMINSS     X8, X5, X6
-	VMAXSS     X5, X8, X8
-	VMINSS     X4, X0, X5
-	VMAXSS     X0, X4, X4
-	VMINSS     X7, X3, X0
-	VMAXSS     X3, X7, X7
-	VMINSS     X1, X5, X3
-	VMAXSS     X5, X1, X1
-	VMINSS     X8, X0, X5
-	VMAXSS     X0, X8, X8
-	VMINSS     X3, X6, X0
-	VMAXSS     X6, X3, X3
-	VMINSS     X1, X5, X6
-	VMAXSS     X5, X1, X1
-	VMINSS     X4, X8, X5
-	VMAXSS     X8, X4, X4
-	VADDSS     X0, X2, X2
-	VADDSS     X3, X2, X2
-	VADDSS     X6, X2, X2
-	VADDSS     X1, X2, X2
-	VADDSS     X5, X2, X2
-	VADDSS     X4, X2, X2
-	VADDSS     X7, X2, X2
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSS     X2, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x24, DX
-	CMPQ       DX, BX
-	JLS        variant_78
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
 
 finished:
-	MOVB $0x01, done+72(FP)
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
 	RET
 
-// func sumFloat32XMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, MMX+
-TEXT ·sumFloat32XMM(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
-	MOVQ AX, CX
-	ADDQ second+40(FP), CX
-	MOVQ rest+8(FP), DX
-	MOVQ DX, BX
-	ADDQ second+40(FP), BX
-	MOVQ from+16(FP), SI
-	MOVQ last+24(FP), DI
-	MOVQ item+32(FP), R8
-	MOVQ next+48(FP), R9
-	MOVQ step+56(FP), R10
-	MOVQ variant+64(FP), R11
-	CMPQ R11, $0x00000010
-	JEQ  variant_16
-	CMPQ R11, $0x00000020
-	JEQ  variant_32
-	CMPQ R11, $0x00000024
-	JEQ  variant_36
-	CMPQ R11, $0x00000012
-	JEQ  variant_18
-	CMPQ R11, $0x00000013
-	JEQ  variant_19
-	CMPQ R11, $0x0000001a
-	JEQ  variant_26
-	CMPQ R11, $0x0000001b
-	JEQ  variant_27
-	MOVB $0x00, done+72(FP)
-	RET
+// func sumFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·sumFloat32(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
 
-variant_16:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), X0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPS     (DX)(CX*1), X0, X0
-	VMOVUPS    (BX)(AX*1), X1
-	VADDPS     (BX)(CX*1), X1, X1
-	VMOVUPS    X0, (DX)(AX*1)
-	VMOVUPS    X1, (BX)(AX*1)
-	VMOVUPS    X0, (DX)(CX*1)
-	VMOVUPS    X1, (BX)(CX*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ  (SP), DX
+	MOVQ  indices+16(FP), BX
+	MOVQ  (DX), SI
+	MOVQ  8(DX), DI
+	LEAQ  (BX)(SI*4), SI
+	LEAQ  (BX)(DI*4), DI
+	MOVL  24(DX), BX
+	IMULQ AX, BX
+	MOVL  28(DX), R8
+	IMULQ AX, R8
+	ADDQ  rest+8(FP), BX
+	SHRQ  $0x08, R8
+	MOVL  16(DX), R9
+	MOVQ  mode+48(FP), R10
+	LEAQ  (R10)(R9*8), R10
+	CMPQ  R9, sortFrom+56(FP)
+	JLT   coded
+	ORQ   $0x04, R10
+
+coded:
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	CMPQ    DX, longest+64(FP)
+	CMOVQGT longest+64(FP), DX
+	CMPQ    DX, $0x40
+	JLE     under_64
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -64(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -64(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_64_16
+	CMPQ    R10, $0x00000020
+	JEQ     twice_64_32
+	CMPQ    R10, $0x00000012
+	JEQ     twice_64_18
+	CMPQ    R10, $0x0000001a
+	JEQ     twice_64_26
+	CMPQ    R10, $0x00000024
+	JEQ     twice_64_36
+	CMPQ    R10, $0x00000011
+	JEQ     twice_64_17
+	TESTQ   $0x00000004, R10
+	JNZ     single
+	SHRQ    $0x03, R10
+
+twice_64_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_64_start
+	ADDQ $0x04, DX
+
+twice_64_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Z0
+	VMOVUPS (R12)(R14*1), Z1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_64_summed
+
+twice_64_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VADDPS (R11)(R14*1), Z0, Z0
+	VADDPS (R12)(R14*1), Z1, Z1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_64_read
+
+twice_64_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_64_end
+	LEAQ    4(R13), DX
+
+twice_64_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Z0, (R11)(R13*1)
+	VMOVUPS Z1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_64_write
+
+twice_64_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_group
+	JMP        looped
+
+twice_64_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Z0, Z0
+	VADDPS     (R12)(DX*1), Z1, Z1
+	VMOVUPS    Z0, (R11)(CX*1)
+	VMOVUPS    Z1, (R12)(CX*1)
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_16
-	JMP        finished
+	JCS        twice_64_16
+	JMP        looped
 
-variant_32:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), X0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPS     (DX)(CX*1), X0, X0
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VADDPS     (DX)(R11*1), X0, X0
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VADDPS     (DX)(R12*1), X0, X0
-	VMOVUPS    (BX)(AX*1), X1
-	VADDPS     (BX)(CX*1), X1, X1
-	VADDPS     (BX)(R11*1), X1, X1
-	VADDPS     (BX)(R12*1), X1, X1
-	VMOVUPS    X0, (DX)(AX*1)
-	VMOVUPS    X1, (BX)(AX*1)
-	VMOVUPS    X0, (DX)(CX*1)
-	VMOVUPS    X1, (BX)(CX*1)
-	VMOVUPS    X0, (DX)(R11*1)
-	VMOVUPS    X1, (BX)(R11*1)
-	VMOVUPS    X0, (DX)(R12*1)
-	VMOVUPS    X1, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+twice_64_32:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Z0, Z0
+	VADDPS     (R12)(DX*1), Z1, Z1
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VADDPS     (R11)(R9*1), Z0, Z0
+	VADDPS     (R12)(R9*1), Z1, Z1
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VADDPS     (R11)(R10*1), Z0, Z0
+	VADDPS     (R12)(R10*1), Z1, Z1
+	VMOVUPS    Z0, (R11)(CX*1)
+	VMOVUPS    Z1, (R12)(CX*1)
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	VMOVUPS    Z0, (R11)(R9*1)
+	VMOVUPS    Z1, (R12)(R9*1)
+	VMOVUPS    Z0, (R11)(R10*1)
+	VMOVUPS    Z1, (R12)(R10*1)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_32
-	JMP        finished
+	JCS        twice_64_32
+	JMP        looped
 
-variant_36:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), X0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VMOVUPS    (DX)(CX*1), X1
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), X2
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VMOVUPS    (DX)(R12*1), X3
+twice_64_18:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (CX)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_18
+	JMP        looped
+
+twice_64_26:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Z0, Z0
+	VADDPS     (R12)(DX*1), Z1, Z1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (CX)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_26
+	JMP        looped
+
+twice_64_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Z2
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVUPS    (R11)(R9*1), Z3
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVUPS    (R11)(R10*1), Z4
+	VMINPS     Z2, Z0, Z5
+	VMAXPS     Z0, Z2, Z2
+	VMINPS     Z4, Z3, Z0
+	VMAXPS     Z3, Z4, Z4
+	VMINPS     Z0, Z5, Z3
+	VMAXPS     Z5, Z0, Z0
+	VMINPS     Z4, Z2, Z5
+	VMAXPS     Z2, Z4, Z4
+	VMINPS     Z0, Z5, Z2
+	VMAXPS     Z5, Z0, Z0
+	VADDPS     Z2, Z3, Z3
+	VADDPS     Z0, Z3, Z3
+	VADDPS     Z4, Z3, Z3
+	VMOVUPS    (R12)(DX*1), Z0
+	VMOVUPS    (R12)(R9*1), Z2
+	VMOVUPS    (R12)(R10*1), Z4
+	VMINPS     Z0, Z1, Z5
+	VMAXPS     Z1, Z0, Z0
+	VMINPS     Z4, Z2, Z1
+	VMAXPS     Z2, Z4, Z4
+	VMINPS     Z1, Z5, Z2
+	VMAXPS     Z5, Z1, Z1
+	VMINPS     Z4, Z0, Z5
+	VMAXPS     Z0, Z4, Z4
+	VMINPS     Z1, Z5, Z0
+	VMAXPS     Z5, Z1, Z1
+	VADDPS     Z0, Z2, Z2
+	VADDPS     Z1, Z2, Z2
+	VADDPS     Z4, Z2, Z2
+	VMOVUPS    Z3, (R11)(CX*1)
+	VMOVUPS    Z2, (R12)(CX*1)
+	VMOVUPS    Z3, (R11)(DX*1)
+	VMOVUPS    Z2, (R12)(DX*1)
+	VMOVUPS    Z3, (R11)(R9*1)
+	VMOVUPS    Z2, (R12)(R9*1)
+	VMOVUPS    Z3, (R11)(R10*1)
+	VMOVUPS    Z2, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_36
+	JMP        looped
+
+twice_64_17:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Z0, Z0
+	VADDPS     (R12)(DX*1), Z1, Z1
+	VMOVUPS    Z0, (R11)(CX*1)
+	VMOVUPS    Z1, (R12)(CX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_17
+	JMP        looped
+
+under_64:
+	CMPQ  DX, $0x20
+	JLE   under_32
+	MOVQ  first+0(FP), CX
+	ADDQ  16(SP), CX
+	LEAQ  -32(CX)(DX*1), R9
+	MOVQ  rest+8(FP), R11
+	ADDQ  16(SP), R11
+	LEAQ  -32(R11)(DX*1), R12
+	ADDQ  16(SP), DX
+	MOVQ  DX, 24(SP)
+	CMPQ  R10, $0x00000010
+	JEQ   twice_32_16
+	CMPQ  R10, $0x00000020
+	JEQ   twice_32_32
+	CMPQ  R10, $0x00000012
+	JEQ   twice_32_18
+	CMPQ  R10, $0x0000001a
+	JEQ   twice_32_26
+	CMPQ  R10, $0x00000024
+	JEQ   twice_32_36
+	CMPQ  R10, $0x00000011
+	JEQ   twice_32_17
+	TESTQ $0x00000004, R10
+	JNZ   single
+	SHRQ  $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VADDPS (R11)(R14*1), Y0, Y0
+	VADDPS (R12)(R14*1), Y1, Y1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Y0, Y0
+	VADDPS     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+twice_32_32:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Y0, Y0
+	VADDPS     (R12)(DX*1), Y1, Y1
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VADDPS     (R11)(R9*1), Y0, Y0
+	VADDPS     (R12)(R9*1), Y1, Y1
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VADDPS     (R11)(R10*1), Y0, Y0
+	VADDPS     (R12)(R10*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	VMOVUPS    Y0, (R11)(R9*1)
+	VMOVUPS    Y1, (R12)(R9*1)
+	VMOVUPS    Y0, (R11)(R10*1)
+	VMOVUPS    Y1, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_32
+	JMP        looped
+
+twice_32_18:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (CX)(DX*1)
+	VMOVUPS    Y1, (R9)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_18
+	JMP        looped
+
+twice_32_26:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Y0, Y0
+	VADDPS     (R12)(DX*1), Y1, Y1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (CX)(DX*1)
+	VMOVUPS    Y1, (R9)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_26
+	JMP        looped
+
+twice_32_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y2
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVUPS    (R11)(R9*1), Y3
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVUPS    (R11)(R10*1), Y4
+	VMINPS     Y2, Y0, Y5
+	VMAXPS     Y0, Y2, Y2
+	VMINPS     Y4, Y3, Y0
+	VMAXPS     Y3, Y4, Y4
+	VMINPS     Y0, Y5, Y3
+	VMAXPS     Y5, Y0, Y0
+	VMINPS     Y4, Y2, Y5
+	VMAXPS     Y2, Y4, Y4
+	VMINPS     Y0, Y5, Y2
+	VMAXPS     Y5, Y0, Y0
+	VADDPS     Y2, Y3, Y3
+	VADDPS     Y0, Y3, Y3
+	VADDPS     Y4, Y3, Y3
+	VMOVUPS    (R12)(DX*1), Y0
+	VMOVUPS    (R12)(R9*1), Y2
+	VMOVUPS    (R12)(R10*1), Y4
+	VMINPS     Y0, Y1, Y5
+	VMAXPS     Y1, Y0, Y0
+	VMINPS     Y4, Y2, Y1
+	VMAXPS     Y2, Y4, Y4
+	VMINPS     Y1, Y5, Y2
+	VMAXPS     Y5, Y1, Y1
+	VMINPS     Y4, Y0, Y5
+	VMAXPS     Y0, Y4, Y4
+	VMINPS     Y1, Y5, Y0
+	VMAXPS     Y5, Y1, Y1
+	VADDPS     Y0, Y2, Y2
+	VADDPS     Y1, Y2, Y2
+	VADDPS     Y4, Y2, Y2
+	VMOVUPS    Y3, (R11)(CX*1)
+	VMOVUPS    Y2, (R12)(CX*1)
+	VMOVUPS    Y3, (R11)(DX*1)
+	VMOVUPS    Y2, (R12)(DX*1)
+	VMOVUPS    Y3, (R11)(R9*1)
+	VMOVUPS    Y2, (R12)(R9*1)
+	VMOVUPS    Y3, (R11)(R10*1)
+	VMOVUPS    Y2, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_36
+	JMP        looped
+
+twice_32_17:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), Y0, Y0
+	VADDPS     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_17
+	JMP        looped
+
+under_32:
+	CMPQ  DX, $0x10
+	JLT   under_16
+	MOVQ  first+0(FP), CX
+	ADDQ  16(SP), CX
+	LEAQ  -16(CX)(DX*1), R9
+	MOVQ  rest+8(FP), R11
+	ADDQ  16(SP), R11
+	LEAQ  -16(R11)(DX*1), R12
+	ADDQ  16(SP), DX
+	MOVQ  DX, 24(SP)
+	CMPQ  R10, $0x00000010
+	JEQ   twice_16_16
+	CMPQ  R10, $0x00000020
+	JEQ   twice_16_32
+	CMPQ  R10, $0x00000012
+	JEQ   twice_16_18
+	CMPQ  R10, $0x0000001a
+	JEQ   twice_16_26
+	CMPQ  R10, $0x00000024
+	JEQ   twice_16_36
+	CMPQ  R10, $0x00000011
+	JEQ   twice_16_17
+	TESTQ $0x00000004, R10
+	JNZ   single
+	SHRQ  $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VADDPS (R11)(R14*1), X0, X0
+	VADDPS (R12)(R14*1), X1, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), X0, X0
+	VADDPS     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+twice_16_32:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), X0, X0
+	VADDPS     (R12)(DX*1), X1, X1
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VADDPS     (R11)(R9*1), X0, X0
+	VADDPS     (R12)(R9*1), X1, X1
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VADDPS     (R11)(R10*1), X0, X0
+	VADDPS     (R12)(R10*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	VMOVUPS    X0, (R11)(R9*1)
+	VMOVUPS    X1, (R12)(R9*1)
+	VMOVUPS    X0, (R11)(R10*1)
+	VMOVUPS    X1, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_32
+	JMP        looped
+
+twice_16_18:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X0
+	VMOVUPS    (R12)(DX*1), X1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (CX)(DX*1)
+	VMOVUPS    X1, (R9)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_18
+	JMP        looped
+
+twice_16_26:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X0
+	VMOVUPS    (R12)(DX*1), X1
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), X0, X0
+	VADDPS     (R12)(DX*1), X1, X1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (CX)(DX*1)
+	VMOVUPS    X1, (R9)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_26
+	JMP        looped
+
+twice_16_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X2
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVUPS    (R11)(R9*1), X3
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVUPS    (R11)(R10*1), X4
+	VMINPS     X2, X0, X5
+	VMAXPS     X0, X2, X2
+	VMINPS     X4, X3, X0
+	VMAXPS     X3, X4, X4
+	VMINPS     X0, X5, X3
+	VMAXPS     X5, X0, X0
+	VMINPS     X4, X2, X5
+	VMAXPS     X2, X4, X4
+	VMINPS     X0, X5, X2
+	VMAXPS     X5, X0, X0
+	VADDPS     X2, X3, X3
+	VADDPS     X0, X3, X3
+	VADDPS     X4, X3, X3
+	VMOVUPS    (R12)(DX*1), X0
+	VMOVUPS    (R12)(R9*1), X2
+	VMOVUPS    (R12)(R10*1), X4
+	VMINPS     X0, X1, X5
+	VMAXPS     X1, X0, X0
+	VMINPS     X4, X2, X1
+	VMAXPS     X2, X4, X4
+	VMINPS     X1, X5, X2
+	VMAXPS     X5, X1, X1
+	VMINPS     X4, X0, X5
+	VMAXPS     X0, X4, X4
+	VMINPS     X1, X5, X0
+	VMAXPS     X5, X1, X1
+	VADDPS     X0, X2, X2
+	VADDPS     X1, X2, X2
+	VADDPS     X4, X2, X2
+	VMOVUPS    X3, (R11)(CX*1)
+	VMOVUPS    X2, (R12)(CX*1)
+	VMOVUPS    X3, (R11)(DX*1)
+	VMOVUPS    X2, (R12)(DX*1)
+	VMOVUPS    X3, (R11)(R9*1)
+	VMOVUPS    X2, (R12)(R9*1)
+	VMOVUPS    X3, (R11)(R10*1)
+	VMOVUPS    X2, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_36
+	JMP        looped
+
+twice_16_17:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPS     (R11)(DX*1), X0, X0
+	VADDPS     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_17
+	JMP        looped
+
+under_16:
+	CMPQ  DX, $0x08
+	JLT   under_8
+	MOVQ  first+0(FP), CX
+	ADDQ  16(SP), CX
+	LEAQ  -8(CX)(DX*1), R9
+	MOVQ  rest+8(FP), R11
+	ADDQ  16(SP), R11
+	LEAQ  -8(R11)(DX*1), R12
+	ADDQ  16(SP), DX
+	MOVQ  DX, 24(SP)
+	CMPQ  R10, $0x00000010
+	JEQ   twice_8_16
+	CMPQ  R10, $0x00000020
+	JEQ   twice_8_32
+	CMPQ  R10, $0x00000012
+	JEQ   twice_8_18
+	CMPQ  R10, $0x0000001a
+	JEQ   twice_8_26
+	CMPQ  R10, $0x00000024
+	JEQ   twice_8_36
+	CMPQ  R10, $0x00000011
+	JEQ   twice_8_17
+	TESTQ $0x00000004, R10
+	JNZ   single
+	SHRQ  $0x03, R10
+
+twice_8_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_8_start
+	ADDQ $0x04, DX
+
+twice_8_start:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VMOVSD (R11)(R14*1), X0
+	VMOVSD (R12)(R14*1), X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    twice_8_summed
+
+twice_8_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VMOVSD (R11)(R14*1), X2
+	VADDPS X2, X0, X0
+	VMOVSD (R12)(R14*1), X2
+	VADDPS X2, X1, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_8_read
+
+twice_8_summed:
+	MOVL   (R13), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	VMOVSD X1, (R9)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    twice_8_end
+	LEAQ   4(R13), DX
+
+twice_8_write:
+	MOVL   (DX), R13
+	IMULQ  AX, R13
+	VMOVSD X0, (R11)(R13*1)
+	VMOVSD X1, (R12)(R13*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_8_write
+
+twice_8_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_group
+	JMP        looped
+
+twice_8_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R11)(CX*1), X0
+	VMOVSD     (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R11)(DX*1), X2
+	VADDPS     X2, X0, X0
+	VMOVSD     (R12)(DX*1), X2
+	VADDPS     X2, X1, X1
+	VMOVSD     X0, (R11)(CX*1)
+	VMOVSD     X1, (R12)(CX*1)
+	VMOVSD     X0, (R11)(DX*1)
+	VMOVSD     X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_16
+	JMP        looped
+
+twice_8_32:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R11)(CX*1), X0
+	VMOVSD     (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R11)(DX*1), X2
+	VADDPS     X2, X0, X0
+	VMOVSD     (R12)(DX*1), X2
+	VADDPS     X2, X1, X1
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVSD     (R11)(R9*1), X2
+	VADDPS     X2, X0, X0
+	VMOVSD     (R12)(R9*1), X2
+	VADDPS     X2, X1, X1
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVSD     (R11)(R10*1), X2
+	VADDPS     X2, X0, X0
+	VMOVSD     (R12)(R10*1), X2
+	VADDPS     X2, X1, X1
+	VMOVSD     X0, (R11)(CX*1)
+	VMOVSD     X1, (R12)(CX*1)
+	VMOVSD     X0, (R11)(DX*1)
+	VMOVSD     X1, (R12)(DX*1)
+	VMOVSD     X0, (R11)(R9*1)
+	VMOVSD     X1, (R12)(R9*1)
+	VMOVSD     X0, (R11)(R10*1)
+	VMOVSD     X1, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_32
+	JMP        looped
+
+twice_8_18:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R11)(DX*1), X0
+	VMOVSD     (R12)(DX*1), X1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X0, (CX)(DX*1)
+	VMOVSD     X1, (R9)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_18
+	JMP        looped
+
+twice_8_26:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R11)(DX*1), X0
+	VMOVSD     (R12)(DX*1), X1
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R11)(DX*1), X2
+	VADDPS     X2, X0, X0
+	VMOVSD     (R12)(DX*1), X2
+	VADDPS     X2, X1, X1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X0, (CX)(DX*1)
+	VMOVSD     X1, (R9)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_26
+	JMP        looped
+
+twice_8_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R11)(CX*1), X0
+	VMOVSD     (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R11)(DX*1), X2
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVSD     (R11)(R9*1), X3
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVSD     (R11)(R10*1), X4
+	VMINPS     X2, X0, X5
+	VMAXPS     X0, X2, X2
+	VMINPS     X4, X3, X0
+	VMAXPS     X3, X4, X4
+	VMINPS     X0, X5, X3
+	VMAXPS     X5, X0, X0
+	VMINPS     X4, X2, X5
+	VMAXPS     X2, X4, X4
+	VMINPS     X0, X5, X2
+	VMAXPS     X5, X0, X0
+	VADDPS     X2, X3, X3
+	VADDPS     X0, X3, X3
+	VADDPS     X4, X3, X3
+	VMOVSD     (R12)(DX*1), X0
+	VMOVSD     (R12)(R9*1), X2
+	VMOVSD     (R12)(R10*1), X4
+	VMINPS     X0, X1, X5
+	VMAXPS     X1, X0, X0
+	VMINPS     X4, X2, X1
+	VMAXPS     X2, X4, X4
+	VMINPS     X1, X5, X2
+	VMAXPS     X5, X1, X1
+	VMINPS     X4, X0, X5
+	VMAXPS     X0, X4, X4
+	VMINPS     X1, X5, X0
+	VMAXPS     X5, X1, X1
+	VADDPS     X0, X2, X2
+	VADDPS     X1, X2, X2
+	VADDPS     X4, X2, X2
+	VMOVSD     X3, (R11)(CX*1)
+	VMOVSD     X2, (R12)(CX*1)
+	VMOVSD     X3, (R11)(DX*1)
+	VMOVSD     X2, (R12)(DX*1)
+	VMOVSD     X3, (R11)(R9*1)
+	VMOVSD     X2, (R12)(R9*1)
+	VMOVSD     X3, (R11)(R10*1)
+	VMOVSD     X2, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_36
+	JMP        looped
+
+twice_8_17:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R11)(CX*1), X0
+	VMOVSD     (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R11)(DX*1), X2
+	VADDPS     X2, X0, X0
+	VMOVSD     (R12)(DX*1), X2
+	VADDPS     X2, X1, X1
+	VMOVSD     X0, (R11)(CX*1)
+	VMOVSD     X1, (R12)(CX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_8_17
+	JMP        looped
+
+under_8:
+single:
+	MOVQ  $0x00000004, DX
+	MOVQ  first+0(FP), CX
+	ADDQ  16(SP), CX
+	MOVQ  rest+8(FP), R9
+	ADDQ  16(SP), R9
+	ADDQ  16(SP), DX
+	MOVQ  DX, 24(SP)
+	CMPQ  R10, $0x00000024
+	JEQ   single_36
+	CMPQ  R10, $0x00000044
+	JEQ   single_68
+	CMPQ  R10, $0x0000001c
+	JEQ   single_28
+	CMPQ  R10, $0x0000002c
+	JEQ   single_44
+	CMPQ  R10, $0x00000034
+	JEQ   single_52
+	CMPQ  R10, $0x0000003c
+	JEQ   single_60
+	CMPQ  R10, $0x0000002e
+	JEQ   single_46
+	CMPQ  R10, $0x0000004e
+	JEQ   single_78
+	CMPQ  R10, $0x00000026
+	JEQ   single_38
+	CMPQ  R10, $0x00000036
+	JEQ   single_54
+	CMPQ  R10, $0x0000003e
+	JEQ   single_62
+	CMPQ  R10, $0x00000046
+	JEQ   single_70
+	TESTQ $0x00000004, R10
+	JNZ   stop
+	SHRQ  $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VADDSS (R9)(R12*1), X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+single_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X0
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       8(SI), R10
+	IMULQ      AX, R10
+	VMOVSS     (R9)(R10*1), X2
+	MOVL       12(SI), R11
+	IMULQ      AX, R11
+	VMOVSS     (R9)(R11*1), X3
 	VMINPS     X1, X0, X4
 	VMAXPS     X0, X1, X1
 	VMINPS     X3, X2, X0
@@ -886,1420 +1663,3344 @@ variant_36:
 	VADDPS     X1, X2, X2
 	VADDPS     X0, X2, X2
 	VADDPS     X3, X2, X2
-	VMOVUPS    (BX)(AX*1), X0
-	VMOVUPS    (BX)(CX*1), X1
-	VMOVUPS    (BX)(R11*1), X3
-	VMOVUPS    (BX)(R12*1), X4
+	VMOVSS     X2, (R9)(CX*1)
+	VMOVSS     X2, (R9)(DX*1)
+	VMOVSS     X2, (R9)(R10*1)
+	VMOVSS     X2, (R9)(R11*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_36
+	JMP        looped
+
+single_68:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X4
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X5
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X6
+	MOVL       28(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X7
+	VMINPS     X1, X0, X8
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X5, X4, X2
+	VMAXPS     X4, X5, X5
+	VMINPS     X7, X6, X4
+	VMAXPS     X6, X7, X7
+	VMINPS     X0, X8, X6
+	VMAXPS     X8, X0, X0
+	VMINPS     X3, X1, X8
+	VMAXPS     X1, X3, X3
+	VMINPS     X4, X2, X1
+	VMAXPS     X2, X4, X4
+	VMINPS     X7, X5, X2
+	VMAXPS     X5, X7, X7
+	VMINPS     X0, X8, X5
+	VMAXPS     X8, X0, X0
+	VMINPS     X4, X2, X8
+	VMAXPS     X2, X4, X4
+	VMINPS     X1, X6, X2
+	VMAXPS     X6, X1, X1
+	VMINPS     X8, X5, X6
+	VMAXPS     X5, X8, X8
+	VMINPS     X4, X0, X5
+	VMAXPS     X0, X4, X4
+	VMINPS     X7, X3, X0
+	VMAXPS     X3, X7, X7
+	VMINPS     X1, X5, X3
+	VMAXPS     X5, X1, X1
+	VMINPS     X8, X0, X5
+	VMAXPS     X0, X8, X8
+	VMINPS     X3, X6, X0
+	VMAXPS     X6, X3, X3
+	VMINPS     X1, X5, X6
+	VMAXPS     X5, X1, X1
+	VMINPS     X4, X8, X5
+	VMAXPS     X8, X4, X4
+	VADDPS     X0, X2, X2
+	VADDPS     X3, X2, X2
+	VADDPS     X6, X2, X2
+	VADDPS     X1, X2, X2
+	VADDPS     X5, X2, X2
+	VADDPS     X4, X2, X2
+	VADDPS     X7, X2, X2
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	MOVL       28(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X2, (R9)(CX*1)
+	ADDQ       $0x20, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_68
+	JMP        looped
+
+single_28:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X0
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       8(SI), R10
+	IMULQ      AX, R10
+	VMOVSS     (R9)(R10*1), X2
+	VMINPS     X1, X0, X3
+	VMAXPS     X0, X1, X1
+	VMINPS     X2, X3, X0
+	VMAXPS     X3, X2, X2
+	VMINPS     X2, X1, X3
+	VMAXPS     X1, X2, X2
+	VADDPS     X3, X0, X0
+	VADDPS     X2, X0, X0
+	VMOVSS     X0, (R9)(CX*1)
+	VMOVSS     X0, (R9)(DX*1)
+	VMOVSS     X0, (R9)(R10*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_28
+	JMP        looped
+
+single_44:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X4
 	VMINPS     X1, X0, X5
 	VMAXPS     X0, X1, X1
-	VMINPS     X4, X3, X0
-	VMAXPS     X3, X4, X4
-	VMINPS     X0, X5, X3
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X0, X5, X2
 	VMAXPS     X5, X0, X0
-	VMINPS     X4, X1, X5
-	VMAXPS     X1, X4, X4
+	VMINPS     X3, X1, X5
+	VMAXPS     X1, X3, X3
 	VMINPS     X0, X5, X1
 	VMAXPS     X5, X0, X0
-	VADDPS     X1, X3, X3
-	VADDPS     X0, X3, X3
-	VADDPS     X4, X3, X3
-	VMOVUPS    X2, (DX)(AX*1)
-	VMOVUPS    X3, (BX)(AX*1)
-	VMOVUPS    X2, (DX)(CX*1)
-	VMOVUPS    X3, (BX)(CX*1)
-	VMOVUPS    X2, (DX)(R11*1)
-	VMOVUPS    X3, (BX)(R11*1)
-	VMOVUPS    X2, (DX)(R12*1)
-	VMOVUPS    X3, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+	VMINPS     X4, X2, X5
+	VMAXPS     X2, X4, X4
+	VMINPS     X4, X0, X2
+	VMAXPS     X0, X4, X4
+	VMINPS     X2, X1, X0
+	VMAXPS     X1, X2, X2
+	VMINPS     X4, X3, X1
+	VMAXPS     X3, X4, X4
+	VADDPS     X0, X5, X5
+	VADDPS     X2, X5, X5
+	VADDPS     X1, X5, X5
+	VADDPS     X4, X5, X5
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	ADDQ       $0x14, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_44
+	JMP        looped
+
+single_52:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X4
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X5
+	VMINPS     X1, X0, X6
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X5, X4, X2
+	VMAXPS     X4, X5, X5
+	VMINPS     X0, X6, X4
+	VMAXPS     X6, X0, X0
+	VMINPS     X3, X1, X6
+	VMAXPS     X1, X3, X3
+	VMINPS     X0, X6, X1
+	VMAXPS     X6, X0, X0
+	VMINPS     X2, X4, X6
+	VMAXPS     X4, X2, X2
+	VMINPS     X5, X1, X4
+	VMAXPS     X1, X5, X5
+	VMINPS     X2, X0, X1
+	VMAXPS     X0, X2, X2
+	VMINPS     X5, X3, X0
+	VMAXPS     X3, X5, X5
+	VMINPS     X1, X4, X3
+	VMAXPS     X4, X1, X1
+	VMINPS     X2, X0, X4
+	VMAXPS     X0, X2, X2
+	VADDPS     X3, X6, X6
+	VADDPS     X1, X6, X6
+	VADDPS     X4, X6, X6
+	VADDPS     X2, X6, X6
+	VADDPS     X5, X6, X6
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X6, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X6, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X6, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X6, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X6, (R9)(CX*1)
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X6, (R9)(CX*1)
+	ADDQ       $0x18, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_52
+	JMP        looped
+
+single_60:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X4
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X5
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     (R9)(CX*1), X6
+	VMINPS     X1, X0, X7
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X5, X4, X2
+	VMAXPS     X4, X5, X5
+	VMINPS     X0, X7, X4
+	VMAXPS     X7, X0, X0
+	VMINPS     X3, X1, X7
+	VMAXPS     X1, X3, X3
+	VMINPS     X6, X2, X1
+	VMAXPS     X2, X6, X6
+	VMINPS     X0, X7, X2
+	VMAXPS     X7, X0, X0
+	VMINPS     X6, X5, X7
+	VMAXPS     X5, X6, X6
+	VMINPS     X1, X4, X5
+	VMAXPS     X4, X1, X1
+	VMINPS     X7, X2, X4
+	VMAXPS     X2, X7, X7
+	VMINPS     X6, X0, X2
+	VMAXPS     X0, X6, X6
+	VMINPS     X1, X2, X0
+	VMAXPS     X2, X1, X1
+	VMINPS     X7, X3, X2
+	VMAXPS     X3, X7, X7
+	VMINPS     X0, X4, X3
+	VMAXPS     X4, X0, X0
+	VMINPS     X1, X2, X4
+	VMAXPS     X2, X1, X1
+	VMINPS     X6, X7, X2
+	VMAXPS     X7, X6, X6
+	VADDPS     X3, X5, X5
+	VADDPS     X0, X5, X5
+	VADDPS     X4, X5, X5
+	VADDPS     X1, X5, X5
+	VADDPS     X2, X5, X5
+	VADDPS     X6, X5, X5
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSS     X5, (R9)(CX*1)
+	ADDQ       $0x1c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_60
+	JMP        looped
+
+single_46:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X3
+	VMINPS     X1, X0, X4
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X0, X4, X2
+	VMAXPS     X4, X0, X0
+	VMINPS     X3, X1, X4
+	VMAXPS     X1, X3, X3
+	VMINPS     X0, X4, X1
+	VMAXPS     X4, X0, X0
+	VADDPS     X1, X2, X2
+	VADDPS     X0, X2, X2
+	VADDPS     X3, X2, X2
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSS     X2, (CX)(DX*1)
+	ADDQ       $0x14, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_46
+	JMP        looped
+
+single_78:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X4
+	MOVL       24(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X5
+	MOVL       28(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X6
+	MOVL       32(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X7
+	VMINPS     X1, X0, X8
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X5, X4, X2
+	VMAXPS     X4, X5, X5
+	VMINPS     X7, X6, X4
+	VMAXPS     X6, X7, X7
+	VMINPS     X0, X8, X6
+	VMAXPS     X8, X0, X0
+	VMINPS     X3, X1, X8
+	VMAXPS     X1, X3, X3
+	VMINPS     X4, X2, X1
+	VMAXPS     X2, X4, X4
+	VMINPS     X7, X5, X2
+	VMAXPS     X5, X7, X7
+	VMINPS     X0, X8, X5
+	VMAXPS     X8, X0, X0
+	VMINPS     X4, X2, X8
+	VMAXPS     X2, X4, X4
+	VMINPS     X1, X6, X2
+	VMAXPS     X6, X1, X1
+	VMINPS     X8, X5, X6
+	VMAXPS     X5, X8, X8
+	VMINPS     X4, X0, X5
+	VMAXPS     X0, X4, X4
+	VMINPS     X7, X3, X0
+	VMAXPS     X3, X7, X7
+	VMINPS     X1, X5, X3
+	VMAXPS     X5, X1, X1
+	VMINPS     X8, X0, X5
+	VMAXPS     X0, X8, X8
+	VMINPS     X3, X6, X0
+	VMAXPS     X6, X3, X3
+	VMINPS     X1, X5, X6
+	VMAXPS     X5, X1, X1
+	VMINPS     X4, X8, X5
+	VMAXPS     X8, X4, X4
+	VADDPS     X0, X2, X2
+	VADDPS     X3, X2, X2
+	VADDPS     X6, X2, X2
+	VADDPS     X1, X2, X2
+	VADDPS     X5, X2, X2
+	VADDPS     X4, X2, X2
+	VADDPS     X7, X2, X2
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSS     X2, (CX)(DX*1)
+	ADDQ       $0x24, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_78
+	JMP        looped
+
+single_38:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X2
+	VMINPS     X1, X0, X3
+	VMAXPS     X0, X1, X1
+	VMINPS     X2, X3, X0
+	VMAXPS     X3, X2, X2
+	VMINPS     X2, X1, X3
+	VMAXPS     X1, X2, X2
+	VADDPS     X3, X0, X0
+	VADDPS     X2, X0, X0
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSS     X0, (CX)(DX*1)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_36
-	JMP        finished
+	JCS        single_38
+	JMP        looped
 
-variant_18:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), X0
-	VMOVUPS    (BX)(R11*1), X1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    X0, (AX)(R11*1)
-	VMOVUPS    X1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+single_54:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X4
+	VMINPS     X1, X0, X5
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X0, X5, X2
+	VMAXPS     X5, X0, X0
+	VMINPS     X3, X1, X5
+	VMAXPS     X1, X3, X3
+	VMINPS     X0, X5, X1
+	VMAXPS     X5, X0, X0
+	VMINPS     X4, X2, X5
+	VMAXPS     X2, X4, X4
+	VMINPS     X4, X0, X2
+	VMAXPS     X0, X4, X4
+	VMINPS     X2, X1, X0
+	VMAXPS     X1, X2, X2
+	VMINPS     X4, X3, X1
+	VMAXPS     X3, X4, X4
+	VADDPS     X0, X5, X5
+	VADDPS     X2, X5, X5
+	VADDPS     X1, X5, X5
+	VADDPS     X4, X5, X5
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSS     X5, (CX)(DX*1)
+	ADDQ       $0x18, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_18
-	JMP        finished
+	JCS        single_54
+	JMP        looped
 
-variant_19:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (AX)(R11*1), X0
-	VMOVUPS    (CX)(R11*1), X1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    X0, (DX)(R11*1)
-	VMOVUPS    X1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+single_62:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X4
+	MOVL       24(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X5
+	VMINPS     X1, X0, X6
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X5, X4, X2
+	VMAXPS     X4, X5, X5
+	VMINPS     X0, X6, X4
+	VMAXPS     X6, X0, X0
+	VMINPS     X3, X1, X6
+	VMAXPS     X1, X3, X3
+	VMINPS     X0, X6, X1
+	VMAXPS     X6, X0, X0
+	VMINPS     X2, X4, X6
+	VMAXPS     X4, X2, X2
+	VMINPS     X5, X1, X4
+	VMAXPS     X1, X5, X5
+	VMINPS     X2, X0, X1
+	VMAXPS     X0, X2, X2
+	VMINPS     X5, X3, X0
+	VMAXPS     X3, X5, X5
+	VMINPS     X1, X4, X3
+	VMAXPS     X4, X1, X1
+	VMINPS     X2, X0, X4
+	VMAXPS     X0, X2, X2
+	VADDPS     X3, X6, X6
+	VADDPS     X1, X6, X6
+	VADDPS     X4, X6, X6
+	VADDPS     X2, X6, X6
+	VADDPS     X5, X6, X6
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSS     X6, (CX)(DX*1)
+	ADDQ       $0x1c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_19
-	JMP        finished
+	JCS        single_62
+	JMP        looped
 
-variant_26:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), X0
-	MOVL       8(SI), R12
-	IMULQ      R8, R12
-	VADDPS     (DX)(R12*1), X0, X0
-	VMOVUPS    (BX)(R11*1), X1
-	VADDPS     (BX)(R12*1), X1, X1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    X0, (AX)(R11*1)
-	VMOVUPS    X1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
+single_70:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X4
+	MOVL       24(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X5
+	MOVL       28(SI), DX
+	IMULQ      AX, DX
+	VMOVSS     (R9)(DX*1), X6
+	VMINPS     X1, X0, X7
+	VMAXPS     X0, X1, X1
+	VMINPS     X3, X2, X0
+	VMAXPS     X2, X3, X3
+	VMINPS     X5, X4, X2
+	VMAXPS     X4, X5, X5
+	VMINPS     X0, X7, X4
+	VMAXPS     X7, X0, X0
+	VMINPS     X3, X1, X7
+	VMAXPS     X1, X3, X3
+	VMINPS     X6, X2, X1
+	VMAXPS     X2, X6, X6
+	VMINPS     X0, X7, X2
+	VMAXPS     X7, X0, X0
+	VMINPS     X6, X5, X7
+	VMAXPS     X5, X6, X6
+	VMINPS     X1, X4, X5
+	VMAXPS     X4, X1, X1
+	VMINPS     X7, X2, X4
+	VMAXPS     X2, X7, X7
+	VMINPS     X6, X0, X2
+	VMAXPS     X0, X6, X6
+	VMINPS     X1, X2, X0
+	VMAXPS     X2, X1, X1
+	VMINPS     X7, X3, X2
+	VMAXPS     X3, X7, X7
+	VMINPS     X0, X4, X3
+	VMAXPS     X4, X0, X0
+	VMINPS     X1, X2, X4
+	VMAXPS     X2, X1, X1
+	VMINPS     X6, X7, X2
+	VMAXPS     X7, X6, X6
+	VADDPS     X3, X5, X5
+	VADDPS     X0, X5, X5
+	VADDPS     X4, X5, X5
+	VADDPS     X1, X5, X5
+	VADDPS     X2, X5, X5
+	VADDPS     X6, X5, X5
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSS     X5, (CX)(DX*1)
+	ADDQ       $0x20, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_26
-	JMP        finished
+	JCS        single_70
+	JMP        looped
 
-variant_27:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (AX)(R11*1), X0
-	VMOVUPS    (CX)(R11*1), X1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    X0, (DX)(R11*1)
-	VMOVUPS    X1, (BX)(R11*1)
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    X0, (DX)(R11*1)
-	VMOVUPS    X1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_27
-
-finished:
-	MOVB $0x01, done+72(FP)
-	RET
-
-// func sumFloat32YMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, MMX+
-TEXT ·sumFloat32YMM(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
-	MOVQ AX, CX
-	ADDQ second+40(FP), CX
+alone:
+	MOVQ first+0(FP), CX
 	MOVQ rest+8(FP), DX
-	MOVQ DX, BX
-	ADDQ second+40(FP), BX
-	MOVQ from+16(FP), SI
-	MOVQ last+24(FP), DI
-	MOVQ item+32(FP), R8
-	MOVQ next+48(FP), R9
-	MOVQ step+56(FP), R10
-	MOVQ variant+64(FP), R11
-	CMPQ R11, $0x00000010
-	JEQ  variant_16
-	CMPQ R11, $0x00000020
-	JEQ  variant_32
-	CMPQ R11, $0x00000024
-	JEQ  variant_36
-	CMPQ R11, $0x00000012
-	JEQ  variant_18
-	CMPQ R11, $0x00000013
-	JEQ  variant_19
-	CMPQ R11, $0x0000001a
-	JEQ  variant_26
-	CMPQ R11, $0x0000001b
-	JEQ  variant_27
-	MOVB $0x00, done+72(FP)
-	RET
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	CMPQ R10, $0x00000040
+	JEQ  alone_64
+	CMPQ R10, $0x00000018
+	JEQ  alone_24
+	CMPQ R10, $0x0000001a
+	JEQ  alone_26
+	CMPQ R10, $0x00000012
+	JEQ  alone_18
+	CMPQ R10, $0x0000002a
+	JEQ  alone_42
+	CMPQ R10, $0x00000022
+	JEQ  alone_34
+	CMPQ R10, $0x00000011
+	JEQ  alone_17
+	CMPQ R10, $0x00000021
+	JEQ  alone_33
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
 
-variant_16:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), Y0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPS     (DX)(CX*1), Y0, Y0
-	VMOVUPS    (BX)(AX*1), Y1
-	VADDPS     (BX)(CX*1), Y1, Y1
-	VMOVUPS    Y0, (DX)(AX*1)
-	VMOVUPS    Y1, (BX)(AX*1)
-	VMOVUPS    Y0, (DX)(CX*1)
-	VMOVUPS    Y1, (BX)(CX*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSS     (DX)(CX*4), X0
+	VADDSS     (DX)(R9*4), X0, X0
+	VMOVSS     X0, (DX)(CX*4)
+	VMOVSS     X0, (DX)(R9*4)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_16
+	JCS        alone_16
 	JMP        finished
 
-variant_32:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), Y0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPS     (DX)(CX*1), Y0, Y0
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VADDPS     (DX)(R11*1), Y0, Y0
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VADDPS     (DX)(R12*1), Y0, Y0
-	VMOVUPS    (BX)(AX*1), Y1
-	VADDPS     (BX)(CX*1), Y1, Y1
-	VADDPS     (BX)(R11*1), Y1, Y1
-	VADDPS     (BX)(R12*1), Y1, Y1
-	VMOVUPS    Y0, (DX)(AX*1)
-	VMOVUPS    Y1, (BX)(AX*1)
-	VMOVUPS    Y0, (DX)(CX*1)
-	VMOVUPS    Y1, (BX)(CX*1)
-	VMOVUPS    Y0, (DX)(R11*1)
-	VMOVUPS    Y1, (BX)(R11*1)
-	VMOVUPS    Y0, (DX)(R12*1)
-	VMOVUPS    Y1, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSS     (DX)(CX*4), X0
+	VADDSS     (DX)(R9*4), X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSS     (DX)(R10*4), X0, X0
+	VADDSS     (DX)(R11*4), X0, X0
+	VMOVSS     X0, (DX)(CX*4)
+	VMOVSS     X0, (DX)(R9*4)
+	VMOVSS     X0, (DX)(R10*4)
+	VMOVSS     X0, (DX)(R11*4)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_32
+	JCS        alone_32
 	JMP        finished
 
-variant_36:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), Y0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VMOVUPS    (DX)(CX*1), Y1
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), Y2
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VMOVUPS    (DX)(R12*1), Y3
-	VMINPS     Y1, Y0, Y4
-	VMAXPS     Y0, Y1, Y1
-	VMINPS     Y3, Y2, Y0
-	VMAXPS     Y2, Y3, Y3
-	VMINPS     Y0, Y4, Y2
-	VMAXPS     Y4, Y0, Y0
-	VMINPS     Y3, Y1, Y4
-	VMAXPS     Y1, Y3, Y3
-	VMINPS     Y0, Y4, Y1
-	VMAXPS     Y4, Y0, Y0
-	VADDPS     Y1, Y2, Y2
-	VADDPS     Y0, Y2, Y2
-	VADDPS     Y3, Y2, Y2
-	VMOVUPS    (BX)(AX*1), Y0
-	VMOVUPS    (BX)(CX*1), Y1
-	VMOVUPS    (BX)(R11*1), Y3
-	VMOVUPS    (BX)(R12*1), Y4
-	VMINPS     Y1, Y0, Y5
-	VMAXPS     Y0, Y1, Y1
-	VMINPS     Y4, Y3, Y0
-	VMAXPS     Y3, Y4, Y4
-	VMINPS     Y0, Y5, Y3
-	VMAXPS     Y5, Y0, Y0
-	VMINPS     Y4, Y1, Y5
-	VMAXPS     Y1, Y4, Y4
-	VMINPS     Y0, Y5, Y1
-	VMAXPS     Y5, Y0, Y0
-	VADDPS     Y1, Y3, Y3
-	VADDPS     Y0, Y3, Y3
-	VADDPS     Y4, Y3, Y3
-	VMOVUPS    Y2, (DX)(AX*1)
-	VMOVUPS    Y3, (BX)(AX*1)
-	VMOVUPS    Y2, (DX)(CX*1)
-	VMOVUPS    Y3, (BX)(CX*1)
-	VMOVUPS    Y2, (DX)(R11*1)
-	VMOVUPS    Y3, (BX)(R11*1)
-	VMOVUPS    Y2, (DX)(R12*1)
-	VMOVUPS    Y3, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_64:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSS     (DX)(CX*4), X0
+	VADDSS     (DX)(R9*4), X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSS     (DX)(R10*4), X0, X0
+	VADDSS     (DX)(R11*4), X0, X0
+	MOVQ       16(SI), R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	VADDSS     (DX)(R12*4), X0, X0
+	VADDSS     (DX)(R13*4), X0, X0
+	MOVQ       24(SI), R15
+	MOVL       R15, R14
+	SHRQ       $0x20, R15
+	VADDSS     (DX)(R14*4), X0, X0
+	VADDSS     (DX)(R15*4), X0, X0
+	VMOVSS     X0, (DX)(CX*4)
+	VMOVSS     X0, (DX)(R9*4)
+	VMOVSS     X0, (DX)(R10*4)
+	VMOVSS     X0, (DX)(R11*4)
+	VMOVSS     X0, (DX)(R12*4)
+	VMOVSS     X0, (DX)(R13*4)
+	VMOVSS     X0, (DX)(R14*4)
+	VMOVSS     X0, (DX)(R15*4)
+	ADDQ       $0x20, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_64
+	JMP        finished
+
+alone_24:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSS     (DX)(CX*4), X0
+	VADDSS     (DX)(R9*4), X0, X0
+	MOVL       8(SI), R10
+	VADDSS     (DX)(R10*4), X0, X0
+	VMOVSS     X0, (DX)(CX*4)
+	VMOVSS     X0, (DX)(R9*4)
+	VMOVSS     X0, (DX)(R10*4)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_24
+	JMP        finished
+
+alone_26:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     (DX)(R10*4), X0
+	MOVL       8(SI), R10
+	VADDSS     (DX)(R10*4), X0, X0
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_26
+	JMP        finished
+
+alone_18:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     (DX)(R10*4), X0
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_18
+	JMP        finished
+
+alone_42:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     (DX)(R10*4), X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSS     (DX)(R10*4), X0, X0
+	VADDSS     (DX)(R11*4), X0, X0
+	MOVL       16(SI), R10
+	VADDSS     (DX)(R10*4), X0, X0
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x14, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_42
+	JMP        finished
+
+alone_34:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSS     (DX)(R10*4), X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSS     (DX)(R10*4), X0, X0
+	VADDSS     (DX)(R11*4), X0, X0
+	VMOVSS     X0, (CX)(R9*4)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_36
+	JCS        alone_34
 	JMP        finished
 
-variant_18:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), Y0
-	VMOVUPS    (BX)(R11*1), Y1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Y0, (AX)(R11*1)
-	VMOVUPS    Y1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_17:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSS     (DX)(CX*4), X0
+	VADDSS     (DX)(R9*4), X0, X0
+	VMOVSS     X0, (DX)(CX*4)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_18
+	JCS        alone_17
 	JMP        finished
 
-variant_19:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (AX)(R11*1), Y0
-	VMOVUPS    (CX)(R11*1), Y1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Y0, (DX)(R11*1)
-	VMOVUPS    Y1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+alone_33:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSS     (DX)(CX*4), X0
+	VADDSS     (DX)(R9*4), X0, X0
+	MOVQ       8(SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VADDSS     (DX)(R9*4), X0, X0
+	VADDSS     (DX)(R10*4), X0, X0
+	VMOVSS     X0, (DX)(CX*4)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_19
+	JCS        alone_33
 	JMP        finished
 
-variant_26:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), Y0
-	MOVL       8(SI), R12
-	IMULQ      R8, R12
-	VADDPS     (DX)(R12*1), Y0, Y0
-	VMOVUPS    (BX)(R11*1), Y1
-	VADDPS     (BX)(R12*1), Y1, Y1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Y0, (AX)(R11*1)
-	VMOVUPS    Y1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_26
-	JMP        finished
-
-variant_27:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (AX)(R11*1), Y0
-	VMOVUPS    (CX)(R11*1), Y1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Y0, (DX)(R11*1)
-	VMOVUPS    Y1, (BX)(R11*1)
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Y0, (DX)(R11*1)
-	VMOVUPS    Y1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_27
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
 
 finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
 	VZEROUPPER
-	MOVB $0x01, done+72(FP)
 	RET
 
-// func sumFloat32ZMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·sumFloat32ZMM(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
-	MOVQ AX, CX
-	ADDQ second+40(FP), CX
-	MOVQ rest+8(FP), DX
-	MOVQ DX, BX
-	ADDQ second+40(FP), BX
-	MOVQ from+16(FP), SI
-	MOVQ last+24(FP), DI
-	MOVQ item+32(FP), R8
-	MOVQ next+48(FP), R9
-	MOVQ step+56(FP), R10
-	MOVQ variant+64(FP), R11
-	CMPQ R11, $0x00000010
-	JEQ  variant_16
-	CMPQ R11, $0x00000020
-	JEQ  variant_32
-	CMPQ R11, $0x00000024
-	JEQ  variant_36
-	CMPQ R11, $0x00000012
-	JEQ  variant_18
-	CMPQ R11, $0x00000013
-	JEQ  variant_19
-	CMPQ R11, $0x0000001a
-	JEQ  variant_26
-	CMPQ R11, $0x0000001b
-	JEQ  variant_27
-	MOVB $0x00, done+72(FP)
-	RET
+// func productFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·productFloat32(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
 
-variant_16:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), Z0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPS     (DX)(CX*1), Z0, Z0
-	VMOVUPS    (BX)(AX*1), Z1
-	VADDPS     (BX)(CX*1), Z1, Z1
-	VMOVUPS    Z0, (DX)(AX*1)
-	VMOVUPS    Z1, (BX)(AX*1)
-	VMOVUPS    Z0, (DX)(CX*1)
-	VMOVUPS    Z1, (BX)(CX*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VMULPS (R11)(R14*1), Y0, Y0
+	VMULPS (R12)(R14*1), Y1, Y1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMULPS     (R11)(DX*1), Y0, Y0
+	VMULPS     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_16
-	JMP        finished
+	JCS        twice_32_16
+	JMP        looped
 
-variant_32:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), Z0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPS     (DX)(CX*1), Z0, Z0
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VADDPS     (DX)(R11*1), Z0, Z0
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VADDPS     (DX)(R12*1), Z0, Z0
-	VMOVUPS    (BX)(AX*1), Z1
-	VADDPS     (BX)(CX*1), Z1, Z1
-	VADDPS     (BX)(R11*1), Z1, Z1
-	VADDPS     (BX)(R12*1), Z1, Z1
-	VMOVUPS    Z0, (DX)(AX*1)
-	VMOVUPS    Z1, (BX)(AX*1)
-	VMOVUPS    Z0, (DX)(CX*1)
-	VMOVUPS    Z1, (BX)(CX*1)
-	VMOVUPS    Z0, (DX)(R11*1)
-	VMOVUPS    Z1, (BX)(R11*1)
-	VMOVUPS    Z0, (DX)(R12*1)
-	VMOVUPS    Z1, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x10, SI
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VMULPS (R11)(R14*1), X0, X0
+	VMULPS (R12)(R14*1), X1, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_32
-	JMP        finished
+	JCS        twice_16_group
+	JMP        looped
 
-variant_36:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPS    (DX)(AX*1), Z0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VMOVUPS    (DX)(CX*1), Z1
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), Z2
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VMOVUPS    (DX)(R12*1), Z3
-	VMINPS     Z1, Z0, Z4
-	VMAXPS     Z0, Z1, Z1
-	VMINPS     Z3, Z2, Z0
-	VMAXPS     Z2, Z3, Z3
-	VMINPS     Z0, Z4, Z2
-	VMAXPS     Z4, Z0, Z0
-	VMINPS     Z3, Z1, Z4
-	VMAXPS     Z1, Z3, Z3
-	VMINPS     Z0, Z4, Z1
-	VMAXPS     Z4, Z0, Z0
-	VADDPS     Z1, Z2, Z2
-	VADDPS     Z0, Z2, Z2
-	VADDPS     Z3, Z2, Z2
-	VMOVUPS    (BX)(AX*1), Z0
-	VMOVUPS    (BX)(CX*1), Z1
-	VMOVUPS    (BX)(R11*1), Z3
-	VMOVUPS    (BX)(R12*1), Z4
-	VMINPS     Z1, Z0, Z5
-	VMAXPS     Z0, Z1, Z1
-	VMINPS     Z4, Z3, Z0
-	VMAXPS     Z3, Z4, Z4
-	VMINPS     Z0, Z5, Z3
-	VMAXPS     Z5, Z0, Z0
-	VMINPS     Z4, Z1, Z5
-	VMAXPS     Z1, Z4, Z4
-	VMINPS     Z0, Z5, Z1
-	VMAXPS     Z5, Z0, Z0
-	VADDPS     Z1, Z3, Z3
-	VADDPS     Z0, Z3, Z3
-	VADDPS     Z4, Z3, Z3
-	VMOVUPS    Z2, (DX)(AX*1)
-	VMOVUPS    Z3, (BX)(AX*1)
-	VMOVUPS    Z2, (DX)(CX*1)
-	VMOVUPS    Z3, (BX)(CX*1)
-	VMOVUPS    Z2, (DX)(R11*1)
-	VMOVUPS    Z3, (BX)(R11*1)
-	VMOVUPS    Z2, (DX)(R12*1)
-	VMOVUPS    Z3, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x10, SI
-	CMPQ       SI, DI
-	JLS        variant_36
-	JMP        finished
-
-variant_18:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), Z0
-	VMOVUPS    (BX)(R11*1), Z1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Z0, (AX)(R11*1)
-	VMOVUPS    Z1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMULPS     (R11)(DX*1), X0, X0
+	VMULPS     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_18
-	JMP        finished
+	JCS        twice_16_16
+	JMP        looped
 
-variant_19:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (AX)(R11*1), Z0
-	VMOVUPS    (CX)(R11*1), Z1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Z0, (DX)(R11*1)
-	VMOVUPS    Z1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+under_16:
+single:
+	MOVQ $0x00000004, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMULSS (R9)(R12*1), X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_19
-	JMP        finished
+	JCS        single_group
+	JMP        looped
 
-variant_26:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (DX)(R11*1), Z0
-	MOVL       8(SI), R12
-	IMULQ      R8, R12
-	VADDPS     (DX)(R12*1), Z0, Z0
-	VMOVUPS    (BX)(R11*1), Z1
-	VADDPS     (BX)(R12*1), Z1, Z1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Z0, (AX)(R11*1)
-	VMOVUPS    Z1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_26
-	JMP        finished
-
-variant_27:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    (AX)(R11*1), Z0
-	VMOVUPS    (CX)(R11*1), Z1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Z0, (DX)(R11*1)
-	VMOVUPS    Z1, (BX)(R11*1)
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPS    Z0, (DX)(R11*1)
-	VMOVUPS    Z1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_27
-
-finished:
-	VZEROUPPER
-	MOVB $0x01, done+72(FP)
-	RET
-
-// func sumFloat64(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, MMX+
-TEXT ·sumFloat64(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
+alone:
+	MOVQ first+0(FP), CX
 	MOVQ rest+8(FP), CX
-	MOVQ from+16(FP), DX
-	MOVQ last+24(FP), BX
-	MOVQ item+32(FP), SI
-	MOVQ next+48(FP), DI
-	MOVQ step+56(FP), R8
-	MOVQ variant+64(FP), R9
-	CMPQ R9, $0x00000010
-	JEQ  variant_16
-	CMPQ R9, $0x00000020
-	JEQ  variant_32
-	CMPQ R9, $0x00000024
-	JEQ  variant_36
-	CMPQ R9, $0x00000012
-	JEQ  variant_18
-	CMPQ R9, $0x00000013
-	JEQ  variant_19
-	CMPQ R9, $0x0000001a
-	JEQ  variant_26
-	CMPQ R9, $0x0000001b
-	JEQ  variant_27
-	CMPQ R9, $0x00000040
-	JEQ  variant_64
-	CMPQ R9, $0x00000018
-	JEQ  variant_24
-	CMPQ R9, $0x00000030
-	JEQ  variant_48
-	CMPQ R9, $0x00000028
-	JEQ  variant_40
-	CMPQ R9, $0x00000022
-	JEQ  variant_34
-	CMPQ R9, $0x00000023
-	JEQ  variant_35
-	CMPQ R9, $0x0000002a
-	JEQ  variant_42
-	CMPQ R9, $0x0000002b
-	JEQ  variant_43
-	CMPQ R9, $0x00000044
-	JEQ  variant_68
-	CMPQ R9, $0x0000001c
-	JEQ  variant_28
-	CMPQ R9, $0x00000034
-	JEQ  variant_52
-	CMPQ R9, $0x0000002c
-	JEQ  variant_44
-	CMPQ R9, $0x00000026
-	JEQ  variant_38
-	CMPQ R9, $0x0000002e
-	JEQ  variant_46
-	CMPQ R9, $0x0000004e
-	JEQ  variant_78
-	MOVB $0x00, done+72(FP)
-	RET
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
 
-variant_16:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	VMOVSD     X0, (CX)(AX*1)
-	VMOVSD     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x08, DX
-	CMPQ       DX, BX
-	JLS        variant_16
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMULSS     (CX)(R9*4), X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
 	JMP        finished
 
-variant_32:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSD     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSD     (CX)(R11*1), X0, X0
-	VMOVSD     X0, (CX)(AX*1)
-	VMOVSD     X0, (CX)(R9*1)
-	VMOVSD     X0, (CX)(R10*1)
-	VMOVSD     X0, (CX)(R11*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_32
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMULSS     (CX)(R9*4), X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMULSS     (CX)(R10*4), X0, X0
+	VMULSS     (CX)(R11*4), X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	VMOVSS     X0, (CX)(R10*4)
+	VMOVSS     X0, (CX)(R11*4)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
 	JMP        finished
 
-variant_36:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSD     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSD     (CX)(R11*1), X3
-	VMINSD     X1, X0, X4
-	VMAXSD     X0, X1, X1
-	VMINSD     X3, X2, X0
-	VMAXSD     X2, X3, X3
-	VMINSD     X0, X4, X2
-	VMAXSD     X4, X0, X0
-	VMINSD     X3, X1, X4
-	VMAXSD     X1, X3, X3
-	VMINSD     X0, X4, X1
-	VMAXSD     X4, X0, X0
-	VADDSD     X1, X2, X2
-	VADDSD     X0, X2, X2
-	VADDSD     X3, X2, X2
-	VMOVSD     X2, (CX)(AX*1)
-	VMOVSD     X2, (CX)(R9*1)
-	VMOVSD     X2, (CX)(R10*1)
-	VMOVSD     X2, (CX)(R11*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_36
-	JMP        finished
-
-variant_18:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x08, DX
-	CMPQ       DX, BX
-	JLS        variant_18
-	JMP        finished
-
-variant_19:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x08, DX
-	CMPQ       DX, BX
-	JLS        variant_19
-	JMP        finished
-
-variant_26:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_26
-	JMP        finished
-
-variant_27:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_27
-	JMP        finished
-
-variant_64:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSD     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSD     (CX)(R11*1), X0, X0
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VADDSD     (CX)(R12*1), X0, X0
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VADDSD     (CX)(R13*1), X0, X0
-	MOVL       24(DX), R14
-	IMULQ      SI, R14
-	VADDSD     (CX)(R14*1), X0, X0
-	MOVL       28(DX), R15
-	IMULQ      SI, R15
-	VADDSD     (CX)(R15*1), X0, X0
-	VMOVSD     X0, (CX)(AX*1)
-	VMOVSD     X0, (CX)(R9*1)
-	VMOVSD     X0, (CX)(R10*1)
-	VMOVSD     X0, (CX)(R11*1)
-	VMOVSD     X0, (CX)(R12*1)
-	VMOVSD     X0, (CX)(R13*1)
-	VMOVSD     X0, (CX)(R14*1)
-	VMOVSD     X0, (CX)(R15*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x20, DX
-	CMPQ       DX, BX
-	JLS        variant_64
-	JMP        finished
-
-variant_24:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSD     (CX)(R10*1), X0, X0
-	VMOVSD     X0, (CX)(AX*1)
-	VMOVSD     X0, (CX)(R9*1)
-	VMOVSD     X0, (CX)(R10*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_24
-	JMP        finished
-
-variant_48:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSD     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSD     (CX)(R11*1), X0, X0
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VADDSD     (CX)(R12*1), X0, X0
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VADDSD     (CX)(R13*1), X0, X0
-	VMOVSD     X0, (CX)(AX*1)
-	VMOVSD     X0, (CX)(R9*1)
-	VMOVSD     X0, (CX)(R10*1)
-	VMOVSD     X0, (CX)(R11*1)
-	VMOVSD     X0, (CX)(R12*1)
-	VMOVSD     X0, (CX)(R13*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x18, DX
-	CMPQ       DX, BX
-	JLS        variant_48
-	JMP        finished
-
-variant_40:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VADDSD     (CX)(R10*1), X0, X0
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VADDSD     (CX)(R11*1), X0, X0
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VADDSD     (CX)(R12*1), X0, X0
-	VMOVSD     X0, (CX)(AX*1)
-	VMOVSD     X0, (CX)(R9*1)
-	VMOVSD     X0, (CX)(R10*1)
-	VMOVSD     X0, (CX)(R11*1)
-	VMOVSD     X0, (CX)(R12*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_40
-	JMP        finished
-
-variant_34:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_34
-	JMP        finished
-
-variant_35:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_35
-	JMP        finished
-
-variant_42:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VADDSD     (CX)(R9*1), X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_42
-	JMP        finished
-
-variant_43:
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (AX)(R9*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (CX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_43
-	JMP        finished
-
-variant_68:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSD     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSD     (CX)(R11*1), X3
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VMOVSD     (CX)(R12*1), X4
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VMOVSD     (CX)(R13*1), X5
-	MOVL       24(DX), R14
-	IMULQ      SI, R14
-	VMOVSD     (CX)(R14*1), X6
-	MOVL       28(DX), R15
-	IMULQ      SI, R15
-	VMOVSD     (CX)(R15*1), X7
-	VMINSD     X1, X0, X8
-	VMAXSD     X0, X1, X1
-	VMINSD     X3, X2, X0
-	VMAXSD     X2, X3, X3
-	VMINSD     X5, X4, X2
-	VMAXSD     X4, X5, X5
-	VMINSD     X7, X6, X4
-	VMAXSD     X6, X7, X7
-	VMINSD     X0, X8, X6
-	VMAXSD     X8, X0, X0
-	VMINSD     X3, X1, X8
-	VMAXSD     X1, X3, X3
-	VMINSD     X4, X2, X1
-	VMAXSD     X2, X4, X4
-	VMINSD     X7, X5, X2
-	VMAXSD     X5, X7, X7
-	VMINSD     X0, X8, X5
-	VMAXSD     X8, X0, X0
-	VMINSD     X4, X2, X8
-	VMAXSD     X2, X4, X4
-	VMINSD     X1, X6, X2
-	VMAXSD     X6, X1, X1
-	VMINSD     X8, X5, X6
-	VMAXSD     X5, X8, X8
-	VMINSD     X4, X0, X5
-	VMAXSD     X0, X4, X4
-	VMINSD     X7, X3, X0
-	VMAXSD     X3, X7, X7
-	VMINSD     X1, X5, X3
-	VMAXSD     X5, X1, X1
-	VMINSD     X8, X0, X5
-	VMAXSD     X0, X8, X8
-	VMINSD     X3, X6, X0
-	VMAXSD     X6, X3, X3
-	VMINSD     X1, X5, X6
-	VMAXSD     X5, X1, X1
-	VMINSD     X4, X8, X5
-	VMAXSD     X8, X4, X4
-	VADDSD     X0, X2, X2
-	VADDSD     X3, X2, X2
-	VADDSD     X6, X2, X2
-	VADDSD     X1, X2, X2
-	VADDSD     X5, X2, X2
-	VADDSD     X4, X2, X2
-	VADDSD     X7, X2, X2
-	VMOVSD     X2, (CX)(AX*1)
-	VMOVSD     X2, (CX)(R9*1)
-	VMOVSD     X2, (CX)(R10*1)
-	VMOVSD     X2, (CX)(R11*1)
-	VMOVSD     X2, (CX)(R12*1)
-	VMOVSD     X2, (CX)(R13*1)
-	VMOVSD     X2, (CX)(R14*1)
-	VMOVSD     X2, (CX)(R15*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x20, DX
-	CMPQ       DX, BX
-	JLS        variant_68
-	JMP        finished
-
-variant_28:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSD     (CX)(R10*1), X2
-	VMINSD     X1, X0, X3
-	VMAXSD     X0, X1, X1
-	VMINSD     X2, X3, X0
-	VMAXSD     X3, X2, X2
-	VMINSD     X2, X1, X3
-	VMAXSD     X1, X2, X2
-	VADDSD     X3, X0, X0
-	VADDSD     X2, X0, X0
-	VMOVSD     X0, (CX)(AX*1)
-	VMOVSD     X0, (CX)(R9*1)
-	VMOVSD     X0, (CX)(R10*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x0c, DX
-	CMPQ       DX, BX
-	JLS        variant_28
-	JMP        finished
-
-variant_52:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSD     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSD     (CX)(R11*1), X3
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VMOVSD     (CX)(R12*1), X4
-	MOVL       20(DX), R13
-	IMULQ      SI, R13
-	VMOVSD     (CX)(R13*1), X5
-	VMINSD     X1, X0, X6
-	VMAXSD     X0, X1, X1
-	VMINSD     X3, X2, X0
-	VMAXSD     X2, X3, X3
-	VMINSD     X5, X4, X2
-	VMAXSD     X4, X5, X5
-	VMINSD     X0, X6, X4
-	VMAXSD     X6, X0, X0
-	VMINSD     X3, X1, X6
-	VMAXSD     X1, X3, X3
-	VMINSD     X0, X6, X1
-	VMAXSD     X6, X0, X0
-	VMINSD     X2, X4, X6
-	VMAXSD     X4, X2, X2
-	VMINSD     X5, X1, X4
-	VMAXSD     X1, X5, X5
-	VMINSD     X2, X0, X1
-	VMAXSD     X0, X2, X2
-	VMINSD     X5, X3, X0
-	VMAXSD     X3, X5, X5
-	VMINSD     X1, X4, X3
-	VMAXSD     X4, X1, X1
-	VMINSD     X2, X0, X4
-	VMAXSD     X0, X2, X2
-	VADDSD     X3, X6, X6
-	VADDSD     X1, X6, X6
-	VADDSD     X4, X6, X6
-	VADDSD     X2, X6, X6
-	VADDSD     X5, X6, X6
-	VMOVSD     X6, (CX)(AX*1)
-	VMOVSD     X6, (CX)(R9*1)
-	VMOVSD     X6, (CX)(R10*1)
-	VMOVSD     X6, (CX)(R11*1)
-	VMOVSD     X6, (CX)(R12*1)
-	VMOVSD     X6, (CX)(R13*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x18, DX
-	CMPQ       DX, BX
-	JLS        variant_52
-	JMP        finished
-
-variant_44:
-	MOVL       (DX), AX
-	IMULQ      SI, AX
-	VMOVSD     (CX)(AX*1), X0
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       8(DX), R10
-	IMULQ      SI, R10
-	VMOVSD     (CX)(R10*1), X2
-	MOVL       12(DX), R11
-	IMULQ      SI, R11
-	VMOVSD     (CX)(R11*1), X3
-	MOVL       16(DX), R12
-	IMULQ      SI, R12
-	VMOVSD     (CX)(R12*1), X4
-	VMINSD     X1, X0, X5
-	VMAXSD     X0, X1, X1
-	VMINSD     X3, X2, X0
-	VMAXSD     X2, X3, X3
-	VMINSD     X0, X5, X2
-	VMAXSD     X5, X0, X0
-	VMINSD     X3, X1, X5
-	VMAXSD     X1, X3, X3
-	VMINSD     X0, X5, X1
-	VMAXSD     X5, X0, X0
-	VMINSD     X4, X2, X5
-	VMAXSD     X2, X4, X4
-	VMINSD     X4, X0, X2
-	VMAXSD     X0, X4, X4
-	VMINSD     X2, X1, X0
-	VMAXSD     X1, X2, X2
-	VMINSD     X4, X3, X1
-	VMAXSD     X3, X4, X4
-	VADDSD     X0, X5, X5
-	VADDSD     X2, X5, X5
-	VADDSD     X1, X5, X5
-	VADDSD     X4, X5, X5
-	VMOVSD     X5, (CX)(AX*1)
-	VMOVSD     X5, (CX)(R9*1)
-	VMOVSD     X5, (CX)(R10*1)
-	VMOVSD     X5, (CX)(R11*1)
-	VMOVSD     X5, (CX)(R12*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_44
-	JMP        finished
-
-variant_38:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X2
-	VMINSD     X1, X0, X3
-	VMAXSD     X0, X1, X1
-	VMINSD     X2, X3, X0
-	VMAXSD     X3, X2, X2
-	VMINSD     X2, X1, X3
-	VMAXSD     X1, X2, X2
-	VADDSD     X3, X0, X0
-	VADDSD     X2, X0, X0
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X0, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x10, DX
-	CMPQ       DX, BX
-	JLS        variant_38
-	JMP        finished
-
-variant_46:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X2
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X3
-	VMINSD     X1, X0, X4
-	VMAXSD     X0, X1, X1
-	VMINSD     X3, X2, X0
-	VMAXSD     X2, X3, X3
-	VMINSD     X0, X4, X2
-	VMAXSD     X4, X0, X0
-	VMINSD     X3, X1, X4
-	VMAXSD     X1, X3, X3
-	VMINSD     X0, X4, X1
-	VMAXSD     X4, X0, X0
-	VADDSD     X1, X2, X2
-	VADDSD     X0, X2, X2
-	VADDSD     X3, X2, X2
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X2, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x14, DX
-	CMPQ       DX, BX
-	JLS        variant_46
-	JMP        finished
-
-variant_78:
-	MOVL       4(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X0
-	MOVL       8(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X1
-	MOVL       12(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X2
-	MOVL       16(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X3
-	MOVL       20(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X4
-	MOVL       24(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X5
-	MOVL       28(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X6
-	MOVL       32(DX), R9
-	IMULQ      SI, R9
-	VMOVSD     (CX)(R9*1), X7
-	VMINSD     X1, X0, X8
-	VMAXSD     X0, X1, X1
-	VMINSD     X3, X2, X0
-	VMAXSD     X2, X3, X3
-	VMINSD     X5, X4, X2
-	VMAXSD     X4, X5, X5
-	VMINSD     X7, X6, X4
-	VMAXSD     X6, X7, X7
-	VMINSD     X0, X8, X6
-	VMAXSD     X8, X0, X0
-	VMINSD     X3, X1, X8
-	VMAXSD     X1, X3, X3
-	VMINSD     X4, X2, X1
-	VMAXSD     X2, X4, X4
-	VMINSD     X7, X5, X2
-	VMAXSD     X5, X7, X7
-	VMINSD     X0, X8, X5
-	VMAXSD     X8, X0, X0
-	VMINSD     X4, X2, X8
-	VMAXSD     X2, X4, X4
-	VMINSD     X1, X6, X2
-	VMAXSD     X6, X1, X1
-	VMINSD     X8, X5, X6
-	VMAXSD     X5, X8, X8
-	VMINSD     X4, X0, X5
-	VMAXSD     X0, X4, X4
-	VMINSD     X7, X3, X0
-	VMAXSD     X3, X7, X7
-	VMINSD     X1, X5, X3
-	VMAXSD     X5, X1, X1
-	VMINSD     X8, X0, X5
-	VMAXSD     X0, X8, X8
-	VMINSD     X3, X6, X0
-	VMAXSD     X6, X3, X3
-	VMINSD     X1, X5, X6
-	VMAXSD     X5, X1, X1
-	VMINSD     X4, X8, X5
-	VMAXSD     X8, X4, X4
-	VADDSD     X0, X2, X2
-	VADDSD     X3, X2, X2
-	VADDSD     X6, X2, X2
-	VADDSD     X1, X2, X2
-	VADDSD     X5, X2, X2
-	VADDSD     X4, X2, X2
-	VADDSD     X7, X2, X2
-	MOVL       (DX), R9
-	IMULQ      SI, R9
-	VMOVSD     X2, (AX)(R9*1)
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	ADDQ       $0x24, DX
-	CMPQ       DX, BX
-	JLS        variant_78
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
 
 finished:
-	MOVB $0x01, done+72(FP)
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
 	RET
 
-// func sumFloat64XMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, MMX+
-TEXT ·sumFloat64XMM(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
-	MOVQ AX, CX
-	ADDQ second+40(FP), CX
-	MOVQ rest+8(FP), DX
-	MOVQ DX, BX
-	ADDQ second+40(FP), BX
-	MOVQ from+16(FP), SI
-	MOVQ last+24(FP), DI
-	MOVQ item+32(FP), R8
-	MOVQ next+48(FP), R9
-	MOVQ step+56(FP), R10
-	MOVQ variant+64(FP), R11
-	CMPQ R11, $0x00000010
-	JEQ  variant_16
-	CMPQ R11, $0x00000020
-	JEQ  variant_32
-	CMPQ R11, $0x00000024
-	JEQ  variant_36
-	CMPQ R11, $0x00000012
-	JEQ  variant_18
-	CMPQ R11, $0x00000013
-	JEQ  variant_19
-	CMPQ R11, $0x0000001a
-	JEQ  variant_26
-	CMPQ R11, $0x0000001b
-	JEQ  variant_27
-	MOVB $0x00, done+72(FP)
-	RET
+// func minFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·minFloat32(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
 
-variant_16:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), X0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPD     (DX)(CX*1), X0, X0
-	VMOVUPD    (BX)(AX*1), X1
-	VADDPD     (BX)(CX*1), X1, X1
-	VMOVUPD    X0, (DX)(AX*1)
-	VMOVUPD    X1, (BX)(AX*1)
-	VMOVUPD    X0, (DX)(CX*1)
-	VMOVUPD    X1, (BX)(CX*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y2
+	VMINPS  Y0, Y2, Y3
+	VMINPS  Y2, Y0, Y0
+	VORPS   Y3, Y0, Y0
+	VMOVUPS (R12)(R14*1), Y2
+	VMINPS  Y1, Y2, Y3
+	VMINPS  Y2, Y1, Y1
+	VORPS   Y3, Y1, Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y2
+	VMINPS     Y0, Y2, Y3
+	VMINPS     Y2, Y0, Y0
+	VORPS      Y3, Y0, Y0
+	VMOVUPS    (R12)(DX*1), Y2
+	VMINPS     Y1, Y2, Y3
+	VMINPS     Y2, Y1, Y1
+	VORPS      Y3, Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_16
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X2
+	VMINPS  X0, X2, X3
+	VMINPS  X2, X0, X0
+	VORPS   X3, X0, X0
+	VMOVUPS (R12)(R14*1), X2
+	VMINPS  X1, X2, X3
+	VMINPS  X2, X1, X1
+	VORPS   X3, X1, X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X2
+	VMINPS     X0, X2, X3
+	VMINPS     X2, X0, X0
+	VORPS      X3, X0, X0
+	VMOVUPS    (R12)(DX*1), X2
+	VMINPS     X1, X2, X3
+	VMINPS     X2, X1, X1
+	VORPS      X3, X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000004, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X1
+	VMINPS X0, X1, X2
+	VMINPS X1, X0, X0
+	VORPS  X2, X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VMINPS     X0, X1, X2
+	VMINPS     X1, X0, X0
+	VORPS      X2, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
 	JMP        finished
 
-variant_32:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), X0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPD     (DX)(CX*1), X0, X0
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VADDPD     (DX)(R11*1), X0, X0
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VADDPD     (DX)(R12*1), X0, X0
-	VMOVUPD    (BX)(AX*1), X1
-	VADDPD     (BX)(CX*1), X1, X1
-	VADDPD     (BX)(R11*1), X1, X1
-	VADDPD     (BX)(R12*1), X1, X1
-	VMOVUPD    X0, (DX)(AX*1)
-	VMOVUPD    X1, (BX)(AX*1)
-	VMOVUPD    X0, (DX)(CX*1)
-	VMOVUPD    X1, (BX)(CX*1)
-	VMOVUPD    X0, (DX)(R11*1)
-	VMOVUPD    X1, (BX)(R11*1)
-	VMOVUPD    X0, (DX)(R12*1)
-	VMOVUPD    X1, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VMINPS     X0, X1, X2
+	VMINPS     X1, X0, X0
+	VORPS      X2, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSS     (CX)(R10*4), X1
+	VMINPS     X0, X1, X2
+	VMINPS     X1, X0, X0
+	VORPS      X2, X0, X0
+	VMOVSS     (CX)(R11*4), X1
+	VMINPS     X0, X1, X2
+	VMINPS     X1, X0, X0
+	VORPS      X2, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	VMOVSS     X0, (CX)(R10*4)
+	VMOVSS     X0, (CX)(R11*4)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_32
+	JCS        alone_32
 	JMP        finished
 
-variant_36:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), X0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VMOVUPD    (DX)(CX*1), X1
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), X2
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VMOVUPD    (DX)(R12*1), X3
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func maxFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·maxFloat32(SB), NOSPLIT, $32-80
+	MOVQ     item+40(FP), AX
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLD   $0x1f, Y0, Y0
+	MOVQ     batches+24(FP), CX
+	MOVQ     CX, (SP)
+	MOVQ     $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y1
+	VMOVUPS (R12)(R14*1), Y2
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VXORPS (R11)(R14*1), Y0, Y3
+	VXORPS Y1, Y0, Y1
+	VMINPS Y1, Y3, Y4
+	VMINPS Y3, Y1, Y1
+	VORPS  Y4, Y1, Y1
+	VXORPS Y1, Y0, Y1
+	VXORPS (R12)(R14*1), Y0, Y3
+	VXORPS Y2, Y0, Y2
+	VMINPS Y2, Y3, Y4
+	VMINPS Y3, Y2, Y2
+	VORPS  Y4, Y2, Y2
+	VXORPS Y2, Y0, Y2
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y1, (CX)(DX*1)
+	VMOVUPS Y2, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y1, (R11)(R13*1)
+	VMOVUPS Y2, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y1
+	VMOVUPS    (R12)(CX*1), Y2
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VXORPS     (R11)(DX*1), Y0, Y3
+	VXORPS     Y1, Y0, Y1
+	VMINPS     Y1, Y3, Y4
+	VMINPS     Y3, Y1, Y1
+	VORPS      Y4, Y1, Y1
+	VXORPS     Y1, Y0, Y1
+	VXORPS     (R12)(DX*1), Y0, Y3
+	VXORPS     Y2, Y0, Y2
+	VMINPS     Y2, Y3, Y4
+	VMINPS     Y3, Y2, Y2
+	VORPS      Y4, Y2, Y2
+	VXORPS     Y2, Y0, Y2
+	VMOVUPS    Y1, (R11)(CX*1)
+	VMOVUPS    Y2, (R12)(CX*1)
+	VMOVUPS    Y1, (R11)(DX*1)
+	VMOVUPS    Y2, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X1
+	VMOVUPS (R12)(R14*1), X2
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VXORPS (R11)(R14*1), X0, X3
+	VXORPS X1, X0, X1
+	VMINPS X1, X3, X4
+	VMINPS X3, X1, X1
+	VORPS  X4, X1, X1
+	VXORPS X1, X0, X1
+	VXORPS (R12)(R14*1), X0, X3
+	VXORPS X2, X0, X2
+	VMINPS X2, X3, X4
+	VMINPS X3, X2, X2
+	VORPS  X4, X2, X2
+	VXORPS X2, X0, X2
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X1, (CX)(DX*1)
+	VMOVUPS X2, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X1, (R11)(R13*1)
+	VMOVUPS X2, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X1
+	VMOVUPS    (R12)(CX*1), X2
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VXORPS     (R11)(DX*1), X0, X3
+	VXORPS     X1, X0, X1
+	VMINPS     X1, X3, X4
+	VMINPS     X3, X1, X1
+	VORPS      X4, X1, X1
+	VXORPS     X1, X0, X1
+	VXORPS     (R12)(DX*1), X0, X3
+	VXORPS     X2, X0, X2
+	VMINPS     X2, X3, X4
+	VMINPS     X3, X2, X2
+	VORPS      X4, X2, X2
+	VXORPS     X2, X0, X2
+	VMOVUPS    X1, (R11)(CX*1)
+	VMOVUPS    X2, (R12)(CX*1)
+	VMOVUPS    X1, (R11)(DX*1)
+	VMOVUPS    X2, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000004, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X2
+	VXORPS X2, X0, X2
+	VXORPS X1, X0, X1
+	VMINPS X1, X2, X3
+	VMINPS X2, X1, X1
+	VORPS  X3, X1, X1
+	VXORPS X1, X0, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X1, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X1, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X1
+	VMOVSS     (CX)(R9*4), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPS     X1, X2, X3
+	VMINPS     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	VMOVSS     X1, (CX)(DX*4)
+	VMOVSS     X1, (CX)(R9*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X1
+	VMOVSS     (CX)(R9*4), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPS     X1, X2, X3
+	VMINPS     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSS     (CX)(R10*4), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPS     X1, X2, X3
+	VMINPS     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	VMOVSS     (CX)(R11*4), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPS     X1, X2, X3
+	VMINPS     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	VMOVSS     X1, (CX)(DX*4)
+	VMOVSS     X1, (CX)(R9*4)
+	VMOVSS     X1, (CX)(R10*4)
+	VMOVSS     X1, (CX)(R11*4)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func first64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·first64(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	CMPQ    DX, longest+64(FP)
+	CMOVQGT longest+64(FP), DX
+	CMPQ    DX, $0x40
+	JLE     under_64
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -64(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -64(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000013
+	JEQ     twice_64_19
+	CMPQ    R10, $0x0000001b
+	JEQ     twice_64_27
+	SHRQ    $0x03, R10
+
+twice_64_group:
+	MOVQ    SI, DX
+	MOVQ    SI, R13
+	LEAQ    (SI)(R10*4), SI
+	ADDQ    $0x04, DX
+	CMPQ    mode+48(FP), $0x02
+	JNE     twice_64_scatter
+	MOVL    (DX), DX
+	IMULQ   AX, DX
+	VMOVUPS (R11)(DX*1), Z0
+	VMOVUPS (R12)(DX*1), Z1
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, (R9)(DX*1)
+	JMP     twice_64_end
+
+twice_64_scatter:
+	MOVL    (R13), R13
+	IMULQ   AX, R13
+	VMOVUPS (CX)(R13*1), Z0
+	VMOVUPS (R9)(R13*1), Z1
+
+twice_64_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Z0, (R11)(R13*1)
+	VMOVUPS Z1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_64_write
+
+twice_64_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_group
+	JMP        looped
+
+twice_64_19:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Z0
+	VMOVUPS    (R9)(DX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_19
+	JMP        looped
+
+twice_64_27:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Z0
+	VMOVUPS    (R9)(DX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_27
+	JMP        looped
+
+under_64:
+	CMPQ DX, $0x20
+	JLE  under_32
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -32(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -32(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000013
+	JEQ  twice_32_19
+	CMPQ R10, $0x0000001b
+	JEQ  twice_32_27
+	SHRQ $0x03, R10
+
+twice_32_group:
+	MOVQ    SI, DX
+	MOVQ    SI, R13
+	LEAQ    (SI)(R10*4), SI
+	ADDQ    $0x04, DX
+	CMPQ    mode+48(FP), $0x02
+	JNE     twice_32_scatter
+	MOVL    (DX), DX
+	IMULQ   AX, DX
+	VMOVUPS (R11)(DX*1), Y0
+	VMOVUPS (R12)(DX*1), Y1
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	JMP     twice_32_end
+
+twice_32_scatter:
+	MOVL    (R13), R13
+	IMULQ   AX, R13
+	VMOVUPS (CX)(R13*1), Y0
+	VMOVUPS (R9)(R13*1), Y1
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_19:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Y0
+	VMOVUPS    (R9)(DX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_19
+	JMP        looped
+
+twice_32_27:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), Y0
+	VMOVUPS    (R9)(DX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_27
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000013
+	JEQ  twice_16_19
+	CMPQ R10, $0x0000001b
+	JEQ  twice_16_27
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ    SI, DX
+	MOVQ    SI, R13
+	LEAQ    (SI)(R10*4), SI
+	ADDQ    $0x04, DX
+	CMPQ    mode+48(FP), $0x02
+	JNE     twice_16_scatter
+	MOVL    (DX), DX
+	IMULQ   AX, DX
+	VMOVUPS (R11)(DX*1), X0
+	VMOVUPS (R12)(DX*1), X1
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	JMP     twice_16_end
+
+twice_16_scatter:
+	MOVL    (R13), R13
+	IMULQ   AX, R13
+	VMOVUPS (CX)(R13*1), X0
+	VMOVUPS (R9)(R13*1), X1
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_19:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), X0
+	VMOVUPS    (R9)(DX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_19
+	JMP        looped
+
+twice_16_27:
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (CX)(DX*1), X0
+	VMOVUPS    (R9)(DX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_27
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000008, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ   SI, DX
+	MOVQ   SI, R11
+	LEAQ   (SI)(R10*4), SI
+	ADDQ   $0x04, DX
+	CMPQ   mode+48(FP), $0x02
+	JNE    single_scatter
+	MOVL   (DX), DX
+	IMULQ  AX, DX
+	VMOVSD (R9)(DX*1), X0
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	JMP    single_end
+
+single_scatter:
+	MOVL   (R11), R11
+	IMULQ  AX, R11
+	VMOVSD (CX)(R11*1), X0
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), DX
+	CMPQ R10, $0x00000013
+	JEQ  alone_19
+	CMPQ R10, $0x0000001b
+	JEQ  alone_27
+	CMPQ R10, $0x00000023
+	JEQ  alone_35
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_19:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     (CX)(R9*8), X0
+	VMOVSD     X0, (DX)(R10*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_19
+	JMP        finished
+
+alone_27:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     (CX)(R9*8), X0
+	VMOVSD     X0, (DX)(R10*8)
+	MOVL       8(SI), R9
+	VMOVSD     X0, (DX)(R9*8)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_27
+	JMP        finished
+
+alone_35:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     (CX)(R9*8), X0
+	VMOVSD     X0, (DX)(R10*8)
+	MOVQ       8(SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     X0, (DX)(R9*8)
+	VMOVSD     X0, (DX)(R10*8)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_35
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func sumFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·sumFloat64(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ  (SP), DX
+	MOVQ  indices+16(FP), BX
+	MOVQ  (DX), SI
+	MOVQ  8(DX), DI
+	LEAQ  (BX)(SI*4), SI
+	LEAQ  (BX)(DI*4), DI
+	MOVL  24(DX), BX
+	IMULQ AX, BX
+	MOVL  28(DX), R8
+	IMULQ AX, R8
+	ADDQ  rest+8(FP), BX
+	SHRQ  $0x08, R8
+	MOVL  16(DX), R9
+	MOVQ  mode+48(FP), R10
+	LEAQ  (R10)(R9*8), R10
+	CMPQ  R9, sortFrom+56(FP)
+	JLT   coded
+	ORQ   $0x04, R10
+
+coded:
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	CMPQ    DX, longest+64(FP)
+	CMOVQGT longest+64(FP), DX
+	CMPQ    DX, $0x40
+	JLE     under_64
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -64(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -64(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_64_16
+	CMPQ    R10, $0x00000020
+	JEQ     twice_64_32
+	CMPQ    R10, $0x00000012
+	JEQ     twice_64_18
+	CMPQ    R10, $0x0000001a
+	JEQ     twice_64_26
+	CMPQ    R10, $0x00000024
+	JEQ     twice_64_36
+	CMPQ    R10, $0x00000011
+	JEQ     twice_64_17
+	TESTQ   $0x00000004, R10
+	JNZ     single
+	SHRQ    $0x03, R10
+
+twice_64_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_64_start
+	ADDQ $0x04, DX
+
+twice_64_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Z0
+	VMOVUPS (R12)(R14*1), Z1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_64_summed
+
+twice_64_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VADDPD (R11)(R14*1), Z0, Z0
+	VADDPD (R12)(R14*1), Z1, Z1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_64_read
+
+twice_64_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Z0, (CX)(DX*1)
+	VMOVUPS Z1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_64_end
+	LEAQ    4(R13), DX
+
+twice_64_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Z0, (R11)(R13*1)
+	VMOVUPS Z1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_64_write
+
+twice_64_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_group
+	JMP        looped
+
+twice_64_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Z0, Z0
+	VADDPD     (R12)(DX*1), Z1, Z1
+	VMOVUPS    Z0, (R11)(CX*1)
+	VMOVUPS    Z1, (R12)(CX*1)
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_16
+	JMP        looped
+
+twice_64_32:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Z0, Z0
+	VADDPD     (R12)(DX*1), Z1, Z1
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VADDPD     (R11)(R9*1), Z0, Z0
+	VADDPD     (R12)(R9*1), Z1, Z1
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VADDPD     (R11)(R10*1), Z0, Z0
+	VADDPD     (R12)(R10*1), Z1, Z1
+	VMOVUPS    Z0, (R11)(CX*1)
+	VMOVUPS    Z1, (R12)(CX*1)
+	VMOVUPS    Z0, (R11)(DX*1)
+	VMOVUPS    Z1, (R12)(DX*1)
+	VMOVUPS    Z0, (R11)(R9*1)
+	VMOVUPS    Z1, (R12)(R9*1)
+	VMOVUPS    Z0, (R11)(R10*1)
+	VMOVUPS    Z1, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_32
+	JMP        looped
+
+twice_64_18:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (CX)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_18
+	JMP        looped
+
+twice_64_26:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Z0, Z0
+	VADDPD     (R12)(DX*1), Z1, Z1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Z0, (CX)(DX*1)
+	VMOVUPS    Z1, (R9)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_26
+	JMP        looped
+
+twice_64_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Z2
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVUPS    (R11)(R9*1), Z3
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVUPS    (R11)(R10*1), Z4
+	VMINPD     Z2, Z0, Z5
+	VMAXPD     Z0, Z2, Z2
+	VMINPD     Z4, Z3, Z0
+	VMAXPD     Z3, Z4, Z4
+	VMINPD     Z0, Z5, Z3
+	VMAXPD     Z5, Z0, Z0
+	VMINPD     Z4, Z2, Z5
+	VMAXPD     Z2, Z4, Z4
+	VMINPD     Z0, Z5, Z2
+	VMAXPD     Z5, Z0, Z0
+	VADDPD     Z2, Z3, Z3
+	VADDPD     Z0, Z3, Z3
+	VADDPD     Z4, Z3, Z3
+	VMOVUPS    (R12)(DX*1), Z0
+	VMOVUPS    (R12)(R9*1), Z2
+	VMOVUPS    (R12)(R10*1), Z4
+	VMINPD     Z0, Z1, Z5
+	VMAXPD     Z1, Z0, Z0
+	VMINPD     Z4, Z2, Z1
+	VMAXPD     Z2, Z4, Z4
+	VMINPD     Z1, Z5, Z2
+	VMAXPD     Z5, Z1, Z1
+	VMINPD     Z4, Z0, Z5
+	VMAXPD     Z0, Z4, Z4
+	VMINPD     Z1, Z5, Z0
+	VMAXPD     Z5, Z1, Z1
+	VADDPD     Z0, Z2, Z2
+	VADDPD     Z1, Z2, Z2
+	VADDPD     Z4, Z2, Z2
+	VMOVUPS    Z3, (R11)(CX*1)
+	VMOVUPS    Z2, (R12)(CX*1)
+	VMOVUPS    Z3, (R11)(DX*1)
+	VMOVUPS    Z2, (R12)(DX*1)
+	VMOVUPS    Z3, (R11)(R9*1)
+	VMOVUPS    Z2, (R12)(R9*1)
+	VMOVUPS    Z3, (R11)(R10*1)
+	VMOVUPS    Z2, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_36
+	JMP        looped
+
+twice_64_17:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Z0
+	VMOVUPS    (R12)(CX*1), Z1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Z0, Z0
+	VADDPD     (R12)(DX*1), Z1, Z1
+	VMOVUPS    Z0, (R11)(CX*1)
+	VMOVUPS    Z1, (R12)(CX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_64_17
+	JMP        looped
+
+under_64:
+	CMPQ  DX, $0x20
+	JLE   under_32
+	MOVQ  first+0(FP), CX
+	ADDQ  16(SP), CX
+	LEAQ  -32(CX)(DX*1), R9
+	MOVQ  rest+8(FP), R11
+	ADDQ  16(SP), R11
+	LEAQ  -32(R11)(DX*1), R12
+	ADDQ  16(SP), DX
+	MOVQ  DX, 24(SP)
+	CMPQ  R10, $0x00000010
+	JEQ   twice_32_16
+	CMPQ  R10, $0x00000020
+	JEQ   twice_32_32
+	CMPQ  R10, $0x00000012
+	JEQ   twice_32_18
+	CMPQ  R10, $0x0000001a
+	JEQ   twice_32_26
+	CMPQ  R10, $0x00000024
+	JEQ   twice_32_36
+	CMPQ  R10, $0x00000011
+	JEQ   twice_32_17
+	TESTQ $0x00000004, R10
+	JNZ   single
+	SHRQ  $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VADDPD (R11)(R14*1), Y0, Y0
+	VADDPD (R12)(R14*1), Y1, Y1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Y0, Y0
+	VADDPD     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+twice_32_32:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Y0, Y0
+	VADDPD     (R12)(DX*1), Y1, Y1
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VADDPD     (R11)(R9*1), Y0, Y0
+	VADDPD     (R12)(R9*1), Y1, Y1
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VADDPD     (R11)(R10*1), Y0, Y0
+	VADDPD     (R12)(R10*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	VMOVUPS    Y0, (R11)(R9*1)
+	VMOVUPS    Y1, (R12)(R9*1)
+	VMOVUPS    Y0, (R11)(R10*1)
+	VMOVUPS    Y1, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_32
+	JMP        looped
+
+twice_32_18:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (CX)(DX*1)
+	VMOVUPS    Y1, (R9)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_18
+	JMP        looped
+
+twice_32_26:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Y0, Y0
+	VADDPD     (R12)(DX*1), Y1, Y1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    Y0, (CX)(DX*1)
+	VMOVUPS    Y1, (R9)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_26
+	JMP        looped
+
+twice_32_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y2
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVUPS    (R11)(R9*1), Y3
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVUPS    (R11)(R10*1), Y4
+	VMINPD     Y2, Y0, Y5
+	VMAXPD     Y0, Y2, Y2
+	VMINPD     Y4, Y3, Y0
+	VMAXPD     Y3, Y4, Y4
+	VMINPD     Y0, Y5, Y3
+	VMAXPD     Y5, Y0, Y0
+	VMINPD     Y4, Y2, Y5
+	VMAXPD     Y2, Y4, Y4
+	VMINPD     Y0, Y5, Y2
+	VMAXPD     Y5, Y0, Y0
+	VADDPD     Y2, Y3, Y3
+	VADDPD     Y0, Y3, Y3
+	VADDPD     Y4, Y3, Y3
+	VMOVUPS    (R12)(DX*1), Y0
+	VMOVUPS    (R12)(R9*1), Y2
+	VMOVUPS    (R12)(R10*1), Y4
+	VMINPD     Y0, Y1, Y5
+	VMAXPD     Y1, Y0, Y0
+	VMINPD     Y4, Y2, Y1
+	VMAXPD     Y2, Y4, Y4
+	VMINPD     Y1, Y5, Y2
+	VMAXPD     Y5, Y1, Y1
+	VMINPD     Y4, Y0, Y5
+	VMAXPD     Y0, Y4, Y4
+	VMINPD     Y1, Y5, Y0
+	VMAXPD     Y5, Y1, Y1
+	VADDPD     Y0, Y2, Y2
+	VADDPD     Y1, Y2, Y2
+	VADDPD     Y4, Y2, Y2
+	VMOVUPS    Y3, (R11)(CX*1)
+	VMOVUPS    Y2, (R12)(CX*1)
+	VMOVUPS    Y3, (R11)(DX*1)
+	VMOVUPS    Y2, (R12)(DX*1)
+	VMOVUPS    Y3, (R11)(R9*1)
+	VMOVUPS    Y2, (R12)(R9*1)
+	VMOVUPS    Y3, (R11)(R10*1)
+	VMOVUPS    Y2, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_36
+	JMP        looped
+
+twice_32_17:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), Y0, Y0
+	VADDPD     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_17
+	JMP        looped
+
+under_32:
+	CMPQ  DX, $0x10
+	JLT   under_16
+	MOVQ  first+0(FP), CX
+	ADDQ  16(SP), CX
+	LEAQ  -16(CX)(DX*1), R9
+	MOVQ  rest+8(FP), R11
+	ADDQ  16(SP), R11
+	LEAQ  -16(R11)(DX*1), R12
+	ADDQ  16(SP), DX
+	MOVQ  DX, 24(SP)
+	CMPQ  R10, $0x00000010
+	JEQ   twice_16_16
+	CMPQ  R10, $0x00000020
+	JEQ   twice_16_32
+	CMPQ  R10, $0x00000012
+	JEQ   twice_16_18
+	CMPQ  R10, $0x0000001a
+	JEQ   twice_16_26
+	CMPQ  R10, $0x00000024
+	JEQ   twice_16_36
+	CMPQ  R10, $0x00000011
+	JEQ   twice_16_17
+	TESTQ $0x00000004, R10
+	JNZ   single
+	SHRQ  $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VADDPD (R11)(R14*1), X0, X0
+	VADDPD (R12)(R14*1), X1, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), X0, X0
+	VADDPD     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+twice_16_32:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), X0, X0
+	VADDPD     (R12)(DX*1), X1, X1
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VADDPD     (R11)(R9*1), X0, X0
+	VADDPD     (R12)(R9*1), X1, X1
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VADDPD     (R11)(R10*1), X0, X0
+	VADDPD     (R12)(R10*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	VMOVUPS    X0, (R11)(R9*1)
+	VMOVUPS    X1, (R12)(R9*1)
+	VMOVUPS    X0, (R11)(R10*1)
+	VMOVUPS    X1, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_32
+	JMP        looped
+
+twice_16_18:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X0
+	VMOVUPS    (R12)(DX*1), X1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (CX)(DX*1)
+	VMOVUPS    X1, (R9)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_18
+	JMP        looped
+
+twice_16_26:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X0
+	VMOVUPS    (R12)(DX*1), X1
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), X0, X0
+	VADDPD     (R12)(DX*1), X1, X1
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    X0, (CX)(DX*1)
+	VMOVUPS    X1, (R9)(DX*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_26
+	JMP        looped
+
+twice_16_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X2
+	MOVL       8(SI), R9
+	IMULQ      AX, R9
+	VMOVUPS    (R11)(R9*1), X3
+	MOVL       12(SI), R10
+	IMULQ      AX, R10
+	VMOVUPS    (R11)(R10*1), X4
+	VMINPD     X2, X0, X5
+	VMAXPD     X0, X2, X2
+	VMINPD     X4, X3, X0
+	VMAXPD     X3, X4, X4
+	VMINPD     X0, X5, X3
+	VMAXPD     X5, X0, X0
+	VMINPD     X4, X2, X5
+	VMAXPD     X2, X4, X4
+	VMINPD     X0, X5, X2
+	VMAXPD     X5, X0, X0
+	VADDPD     X2, X3, X3
+	VADDPD     X0, X3, X3
+	VADDPD     X4, X3, X3
+	VMOVUPS    (R12)(DX*1), X0
+	VMOVUPS    (R12)(R9*1), X2
+	VMOVUPS    (R12)(R10*1), X4
+	VMINPD     X0, X1, X5
+	VMAXPD     X1, X0, X0
+	VMINPD     X4, X2, X1
+	VMAXPD     X2, X4, X4
+	VMINPD     X1, X5, X2
+	VMAXPD     X5, X1, X1
+	VMINPD     X4, X0, X5
+	VMAXPD     X0, X4, X4
+	VMINPD     X1, X5, X0
+	VMAXPD     X5, X1, X1
+	VADDPD     X0, X2, X2
+	VADDPD     X1, X2, X2
+	VADDPD     X4, X2, X2
+	VMOVUPS    X3, (R11)(CX*1)
+	VMOVUPS    X2, (R12)(CX*1)
+	VMOVUPS    X3, (R11)(DX*1)
+	VMOVUPS    X2, (R12)(DX*1)
+	VMOVUPS    X3, (R11)(R9*1)
+	VMOVUPS    X2, (R12)(R9*1)
+	VMOVUPS    X3, (R11)(R10*1)
+	VMOVUPS    X2, (R12)(R10*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_36
+	JMP        looped
+
+twice_16_17:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VADDPD     (R11)(DX*1), X0, X0
+	VADDPD     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_17
+	JMP        looped
+
+under_16:
+single:
+	MOVQ  $0x00000008, DX
+	MOVQ  first+0(FP), CX
+	ADDQ  16(SP), CX
+	MOVQ  rest+8(FP), R9
+	ADDQ  16(SP), R9
+	ADDQ  16(SP), DX
+	MOVQ  DX, 24(SP)
+	CMPQ  R10, $0x00000024
+	JEQ   single_36
+	CMPQ  R10, $0x00000044
+	JEQ   single_68
+	CMPQ  R10, $0x0000001c
+	JEQ   single_28
+	CMPQ  R10, $0x0000002c
+	JEQ   single_44
+	CMPQ  R10, $0x00000034
+	JEQ   single_52
+	CMPQ  R10, $0x0000003c
+	JEQ   single_60
+	CMPQ  R10, $0x0000002e
+	JEQ   single_46
+	CMPQ  R10, $0x0000004e
+	JEQ   single_78
+	CMPQ  R10, $0x00000026
+	JEQ   single_38
+	CMPQ  R10, $0x00000036
+	JEQ   single_54
+	CMPQ  R10, $0x0000003e
+	JEQ   single_62
+	CMPQ  R10, $0x00000046
+	JEQ   single_70
+	TESTQ $0x00000004, R10
+	JNZ   stop
+	SHRQ  $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VADDSD (R9)(R12*1), X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+single_36:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X0
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       8(SI), R10
+	IMULQ      AX, R10
+	VMOVSD     (R9)(R10*1), X2
+	MOVL       12(SI), R11
+	IMULQ      AX, R11
+	VMOVSD     (R9)(R11*1), X3
 	VMINPD     X1, X0, X4
 	VMAXPD     X0, X1, X1
 	VMINPD     X3, X2, X0
@@ -2313,560 +5014,4142 @@ variant_36:
 	VADDPD     X1, X2, X2
 	VADDPD     X0, X2, X2
 	VADDPD     X3, X2, X2
-	VMOVUPD    (BX)(AX*1), X0
-	VMOVUPD    (BX)(CX*1), X1
-	VMOVUPD    (BX)(R11*1), X3
-	VMOVUPD    (BX)(R12*1), X4
+	VMOVSD     X2, (R9)(CX*1)
+	VMOVSD     X2, (R9)(DX*1)
+	VMOVSD     X2, (R9)(R10*1)
+	VMOVSD     X2, (R9)(R11*1)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_36
+	JMP        looped
+
+single_68:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X4
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X5
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X6
+	MOVL       28(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X7
+	VMINPD     X1, X0, X8
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X5, X4, X2
+	VMAXPD     X4, X5, X5
+	VMINPD     X7, X6, X4
+	VMAXPD     X6, X7, X7
+	VMINPD     X0, X8, X6
+	VMAXPD     X8, X0, X0
+	VMINPD     X3, X1, X8
+	VMAXPD     X1, X3, X3
+	VMINPD     X4, X2, X1
+	VMAXPD     X2, X4, X4
+	VMINPD     X7, X5, X2
+	VMAXPD     X5, X7, X7
+	VMINPD     X0, X8, X5
+	VMAXPD     X8, X0, X0
+	VMINPD     X4, X2, X8
+	VMAXPD     X2, X4, X4
+	VMINPD     X1, X6, X2
+	VMAXPD     X6, X1, X1
+	VMINPD     X8, X5, X6
+	VMAXPD     X5, X8, X8
+	VMINPD     X4, X0, X5
+	VMAXPD     X0, X4, X4
+	VMINPD     X7, X3, X0
+	VMAXPD     X3, X7, X7
+	VMINPD     X1, X5, X3
+	VMAXPD     X5, X1, X1
+	VMINPD     X8, X0, X5
+	VMAXPD     X0, X8, X8
+	VMINPD     X3, X6, X0
+	VMAXPD     X6, X3, X3
+	VMINPD     X1, X5, X6
+	VMAXPD     X5, X1, X1
+	VMINPD     X4, X8, X5
+	VMAXPD     X8, X4, X4
+	VADDPD     X0, X2, X2
+	VADDPD     X3, X2, X2
+	VADDPD     X6, X2, X2
+	VADDPD     X1, X2, X2
+	VADDPD     X5, X2, X2
+	VADDPD     X4, X2, X2
+	VADDPD     X7, X2, X2
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	MOVL       28(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X2, (R9)(CX*1)
+	ADDQ       $0x20, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_68
+	JMP        looped
+
+single_28:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X0
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       8(SI), R10
+	IMULQ      AX, R10
+	VMOVSD     (R9)(R10*1), X2
+	VMINPD     X1, X0, X3
+	VMAXPD     X0, X1, X1
+	VMINPD     X2, X3, X0
+	VMAXPD     X3, X2, X2
+	VMINPD     X2, X1, X3
+	VMAXPD     X1, X2, X2
+	VADDPD     X3, X0, X0
+	VADDPD     X2, X0, X0
+	VMOVSD     X0, (R9)(CX*1)
+	VMOVSD     X0, (R9)(DX*1)
+	VMOVSD     X0, (R9)(R10*1)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_28
+	JMP        looped
+
+single_44:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X4
 	VMINPD     X1, X0, X5
 	VMAXPD     X0, X1, X1
-	VMINPD     X4, X3, X0
-	VMAXPD     X3, X4, X4
-	VMINPD     X0, X5, X3
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X0, X5, X2
 	VMAXPD     X5, X0, X0
-	VMINPD     X4, X1, X5
-	VMAXPD     X1, X4, X4
+	VMINPD     X3, X1, X5
+	VMAXPD     X1, X3, X3
 	VMINPD     X0, X5, X1
 	VMAXPD     X5, X0, X0
-	VADDPD     X1, X3, X3
-	VADDPD     X0, X3, X3
-	VADDPD     X4, X3, X3
-	VMOVUPD    X2, (DX)(AX*1)
-	VMOVUPD    X3, (BX)(AX*1)
-	VMOVUPD    X2, (DX)(CX*1)
-	VMOVUPD    X3, (BX)(CX*1)
-	VMOVUPD    X2, (DX)(R11*1)
-	VMOVUPD    X3, (BX)(R11*1)
-	VMOVUPD    X2, (DX)(R12*1)
-	VMOVUPD    X3, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+	VMINPD     X4, X2, X5
+	VMAXPD     X2, X4, X4
+	VMINPD     X4, X0, X2
+	VMAXPD     X0, X4, X4
+	VMINPD     X2, X1, X0
+	VMAXPD     X1, X2, X2
+	VMINPD     X4, X3, X1
+	VMAXPD     X3, X4, X4
+	VADDPD     X0, X5, X5
+	VADDPD     X2, X5, X5
+	VADDPD     X1, X5, X5
+	VADDPD     X4, X5, X5
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	ADDQ       $0x14, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_44
+	JMP        looped
+
+single_52:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X4
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X5
+	VMINPD     X1, X0, X6
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X5, X4, X2
+	VMAXPD     X4, X5, X5
+	VMINPD     X0, X6, X4
+	VMAXPD     X6, X0, X0
+	VMINPD     X3, X1, X6
+	VMAXPD     X1, X3, X3
+	VMINPD     X0, X6, X1
+	VMAXPD     X6, X0, X0
+	VMINPD     X2, X4, X6
+	VMAXPD     X4, X2, X2
+	VMINPD     X5, X1, X4
+	VMAXPD     X1, X5, X5
+	VMINPD     X2, X0, X1
+	VMAXPD     X0, X2, X2
+	VMINPD     X5, X3, X0
+	VMAXPD     X3, X5, X5
+	VMINPD     X1, X4, X3
+	VMAXPD     X4, X1, X1
+	VMINPD     X2, X0, X4
+	VMAXPD     X0, X2, X2
+	VADDPD     X3, X6, X6
+	VADDPD     X1, X6, X6
+	VADDPD     X4, X6, X6
+	VADDPD     X2, X6, X6
+	VADDPD     X5, X6, X6
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X6, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X6, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X6, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X6, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X6, (R9)(CX*1)
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X6, (R9)(CX*1)
+	ADDQ       $0x18, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_52
+	JMP        looped
+
+single_60:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X0
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X1
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X2
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X3
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X4
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X5
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     (R9)(CX*1), X6
+	VMINPD     X1, X0, X7
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X5, X4, X2
+	VMAXPD     X4, X5, X5
+	VMINPD     X0, X7, X4
+	VMAXPD     X7, X0, X0
+	VMINPD     X3, X1, X7
+	VMAXPD     X1, X3, X3
+	VMINPD     X6, X2, X1
+	VMAXPD     X2, X6, X6
+	VMINPD     X0, X7, X2
+	VMAXPD     X7, X0, X0
+	VMINPD     X6, X5, X7
+	VMAXPD     X5, X6, X6
+	VMINPD     X1, X4, X5
+	VMAXPD     X4, X1, X1
+	VMINPD     X7, X2, X4
+	VMAXPD     X2, X7, X7
+	VMINPD     X6, X0, X2
+	VMAXPD     X0, X6, X6
+	VMINPD     X1, X2, X0
+	VMAXPD     X2, X1, X1
+	VMINPD     X7, X3, X2
+	VMAXPD     X3, X7, X7
+	VMINPD     X0, X4, X3
+	VMAXPD     X4, X0, X0
+	VMINPD     X1, X2, X4
+	VMAXPD     X2, X1, X1
+	VMINPD     X6, X7, X2
+	VMAXPD     X7, X6, X6
+	VADDPD     X3, X5, X5
+	VADDPD     X0, X5, X5
+	VADDPD     X4, X5, X5
+	VADDPD     X1, X5, X5
+	VADDPD     X2, X5, X5
+	VADDPD     X6, X5, X5
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       4(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       8(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       12(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       16(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       20(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	MOVL       24(SI), CX
+	IMULQ      AX, CX
+	VMOVSD     X5, (R9)(CX*1)
+	ADDQ       $0x1c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_60
+	JMP        looped
+
+single_46:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X3
+	VMINPD     X1, X0, X4
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X0, X4, X2
+	VMAXPD     X4, X0, X0
+	VMINPD     X3, X1, X4
+	VMAXPD     X1, X3, X3
+	VMINPD     X0, X4, X1
+	VMAXPD     X4, X0, X0
+	VADDPD     X1, X2, X2
+	VADDPD     X0, X2, X2
+	VADDPD     X3, X2, X2
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X2, (CX)(DX*1)
+	ADDQ       $0x14, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_46
+	JMP        looped
+
+single_78:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X4
+	MOVL       24(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X5
+	MOVL       28(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X6
+	MOVL       32(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X7
+	VMINPD     X1, X0, X8
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X5, X4, X2
+	VMAXPD     X4, X5, X5
+	VMINPD     X7, X6, X4
+	VMAXPD     X6, X7, X7
+	VMINPD     X0, X8, X6
+	VMAXPD     X8, X0, X0
+	VMINPD     X3, X1, X8
+	VMAXPD     X1, X3, X3
+	VMINPD     X4, X2, X1
+	VMAXPD     X2, X4, X4
+	VMINPD     X7, X5, X2
+	VMAXPD     X5, X7, X7
+	VMINPD     X0, X8, X5
+	VMAXPD     X8, X0, X0
+	VMINPD     X4, X2, X8
+	VMAXPD     X2, X4, X4
+	VMINPD     X1, X6, X2
+	VMAXPD     X6, X1, X1
+	VMINPD     X8, X5, X6
+	VMAXPD     X5, X8, X8
+	VMINPD     X4, X0, X5
+	VMAXPD     X0, X4, X4
+	VMINPD     X7, X3, X0
+	VMAXPD     X3, X7, X7
+	VMINPD     X1, X5, X3
+	VMAXPD     X5, X1, X1
+	VMINPD     X8, X0, X5
+	VMAXPD     X0, X8, X8
+	VMINPD     X3, X6, X0
+	VMAXPD     X6, X3, X3
+	VMINPD     X1, X5, X6
+	VMAXPD     X5, X1, X1
+	VMINPD     X4, X8, X5
+	VMAXPD     X8, X4, X4
+	VADDPD     X0, X2, X2
+	VADDPD     X3, X2, X2
+	VADDPD     X6, X2, X2
+	VADDPD     X1, X2, X2
+	VADDPD     X5, X2, X2
+	VADDPD     X4, X2, X2
+	VADDPD     X7, X2, X2
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X2, (CX)(DX*1)
+	ADDQ       $0x24, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_78
+	JMP        looped
+
+single_38:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X2
+	VMINPD     X1, X0, X3
+	VMAXPD     X0, X1, X1
+	VMINPD     X2, X3, X0
+	VMAXPD     X3, X2, X2
+	VMINPD     X2, X1, X3
+	VMAXPD     X1, X2, X2
+	VADDPD     X3, X0, X0
+	VADDPD     X2, X0, X0
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X0, (CX)(DX*1)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_36
-	JMP        finished
+	JCS        single_38
+	JMP        looped
 
-variant_18:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), X0
-	VMOVUPD    (BX)(R11*1), X1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    X0, (AX)(R11*1)
-	VMOVUPD    X1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+single_54:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X4
+	VMINPD     X1, X0, X5
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X0, X5, X2
+	VMAXPD     X5, X0, X0
+	VMINPD     X3, X1, X5
+	VMAXPD     X1, X3, X3
+	VMINPD     X0, X5, X1
+	VMAXPD     X5, X0, X0
+	VMINPD     X4, X2, X5
+	VMAXPD     X2, X4, X4
+	VMINPD     X4, X0, X2
+	VMAXPD     X0, X4, X4
+	VMINPD     X2, X1, X0
+	VMAXPD     X1, X2, X2
+	VMINPD     X4, X3, X1
+	VMAXPD     X3, X4, X4
+	VADDPD     X0, X5, X5
+	VADDPD     X2, X5, X5
+	VADDPD     X1, X5, X5
+	VADDPD     X4, X5, X5
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X5, (CX)(DX*1)
+	ADDQ       $0x18, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_18
-	JMP        finished
+	JCS        single_54
+	JMP        looped
 
-variant_19:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (AX)(R11*1), X0
-	VMOVUPD    (CX)(R11*1), X1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    X0, (DX)(R11*1)
-	VMOVUPD    X1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+single_62:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X4
+	MOVL       24(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X5
+	VMINPD     X1, X0, X6
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X5, X4, X2
+	VMAXPD     X4, X5, X5
+	VMINPD     X0, X6, X4
+	VMAXPD     X6, X0, X0
+	VMINPD     X3, X1, X6
+	VMAXPD     X1, X3, X3
+	VMINPD     X0, X6, X1
+	VMAXPD     X6, X0, X0
+	VMINPD     X2, X4, X6
+	VMAXPD     X4, X2, X2
+	VMINPD     X5, X1, X4
+	VMAXPD     X1, X5, X5
+	VMINPD     X2, X0, X1
+	VMAXPD     X0, X2, X2
+	VMINPD     X5, X3, X0
+	VMAXPD     X3, X5, X5
+	VMINPD     X1, X4, X3
+	VMAXPD     X4, X1, X1
+	VMINPD     X2, X0, X4
+	VMAXPD     X0, X2, X2
+	VADDPD     X3, X6, X6
+	VADDPD     X1, X6, X6
+	VADDPD     X4, X6, X6
+	VADDPD     X2, X6, X6
+	VADDPD     X5, X6, X6
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X6, (CX)(DX*1)
+	ADDQ       $0x1c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_19
-	JMP        finished
+	JCS        single_62
+	JMP        looped
 
-variant_26:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), X0
-	MOVL       8(SI), R12
-	IMULQ      R8, R12
-	VADDPD     (DX)(R12*1), X0, X0
-	VMOVUPD    (BX)(R11*1), X1
-	VADDPD     (BX)(R12*1), X1, X1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    X0, (AX)(R11*1)
-	VMOVUPD    X1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
+single_70:
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X0
+	MOVL       8(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X1
+	MOVL       12(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X2
+	MOVL       16(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X3
+	MOVL       20(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X4
+	MOVL       24(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X5
+	MOVL       28(SI), DX
+	IMULQ      AX, DX
+	VMOVSD     (R9)(DX*1), X6
+	VMINPD     X1, X0, X7
+	VMAXPD     X0, X1, X1
+	VMINPD     X3, X2, X0
+	VMAXPD     X2, X3, X3
+	VMINPD     X5, X4, X2
+	VMAXPD     X4, X5, X5
+	VMINPD     X0, X7, X4
+	VMAXPD     X7, X0, X0
+	VMINPD     X3, X1, X7
+	VMAXPD     X1, X3, X3
+	VMINPD     X6, X2, X1
+	VMAXPD     X2, X6, X6
+	VMINPD     X0, X7, X2
+	VMAXPD     X7, X0, X0
+	VMINPD     X6, X5, X7
+	VMAXPD     X5, X6, X6
+	VMINPD     X1, X4, X5
+	VMAXPD     X4, X1, X1
+	VMINPD     X7, X2, X4
+	VMAXPD     X2, X7, X7
+	VMINPD     X6, X0, X2
+	VMAXPD     X0, X6, X6
+	VMINPD     X1, X2, X0
+	VMAXPD     X2, X1, X1
+	VMINPD     X7, X3, X2
+	VMAXPD     X3, X7, X7
+	VMINPD     X0, X4, X3
+	VMAXPD     X4, X0, X0
+	VMINPD     X1, X2, X4
+	VMAXPD     X2, X1, X1
+	VMINPD     X6, X7, X2
+	VMAXPD     X7, X6, X6
+	VADDPD     X3, X5, X5
+	VADDPD     X0, X5, X5
+	VADDPD     X4, X5, X5
+	VADDPD     X1, X5, X5
+	VADDPD     X2, X5, X5
+	VADDPD     X6, X5, X5
+	MOVL       (SI), DX
+	IMULQ      AX, DX
+	VMOVSD     X5, (CX)(DX*1)
+	ADDQ       $0x20, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_26
-	JMP        finished
+	JCS        single_70
+	JMP        looped
 
-variant_27:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (AX)(R11*1), X0
-	VMOVUPD    (CX)(R11*1), X1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    X0, (DX)(R11*1)
-	VMOVUPD    X1, (BX)(R11*1)
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    X0, (DX)(R11*1)
-	VMOVUPD    X1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_27
-
-finished:
-	MOVB $0x01, done+72(FP)
-	RET
-
-// func sumFloat64YMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, MMX+
-TEXT ·sumFloat64YMM(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
-	MOVQ AX, CX
-	ADDQ second+40(FP), CX
+alone:
+	MOVQ first+0(FP), CX
 	MOVQ rest+8(FP), DX
-	MOVQ DX, BX
-	ADDQ second+40(FP), BX
-	MOVQ from+16(FP), SI
-	MOVQ last+24(FP), DI
-	MOVQ item+32(FP), R8
-	MOVQ next+48(FP), R9
-	MOVQ step+56(FP), R10
-	MOVQ variant+64(FP), R11
-	CMPQ R11, $0x00000010
-	JEQ  variant_16
-	CMPQ R11, $0x00000020
-	JEQ  variant_32
-	CMPQ R11, $0x00000024
-	JEQ  variant_36
-	CMPQ R11, $0x00000012
-	JEQ  variant_18
-	CMPQ R11, $0x00000013
-	JEQ  variant_19
-	CMPQ R11, $0x0000001a
-	JEQ  variant_26
-	CMPQ R11, $0x0000001b
-	JEQ  variant_27
-	MOVB $0x00, done+72(FP)
-	RET
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	CMPQ R10, $0x00000040
+	JEQ  alone_64
+	CMPQ R10, $0x00000018
+	JEQ  alone_24
+	CMPQ R10, $0x0000001a
+	JEQ  alone_26
+	CMPQ R10, $0x00000012
+	JEQ  alone_18
+	CMPQ R10, $0x0000002a
+	JEQ  alone_42
+	CMPQ R10, $0x00000022
+	JEQ  alone_34
+	CMPQ R10, $0x00000011
+	JEQ  alone_17
+	CMPQ R10, $0x00000021
+	JEQ  alone_33
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
 
-variant_16:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), Y0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPD     (DX)(CX*1), Y0, Y0
-	VMOVUPD    (BX)(AX*1), Y1
-	VADDPD     (BX)(CX*1), Y1, Y1
-	VMOVUPD    Y0, (DX)(AX*1)
-	VMOVUPD    Y1, (BX)(AX*1)
-	VMOVUPD    Y0, (DX)(CX*1)
-	VMOVUPD    Y1, (BX)(CX*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSD     (DX)(CX*8), X0
+	VADDSD     (DX)(R9*8), X0, X0
+	VMOVSD     X0, (DX)(CX*8)
+	VMOVSD     X0, (DX)(R9*8)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_16
+	JCS        alone_16
 	JMP        finished
 
-variant_32:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), Y0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPD     (DX)(CX*1), Y0, Y0
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VADDPD     (DX)(R11*1), Y0, Y0
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VADDPD     (DX)(R12*1), Y0, Y0
-	VMOVUPD    (BX)(AX*1), Y1
-	VADDPD     (BX)(CX*1), Y1, Y1
-	VADDPD     (BX)(R11*1), Y1, Y1
-	VADDPD     (BX)(R12*1), Y1, Y1
-	VMOVUPD    Y0, (DX)(AX*1)
-	VMOVUPD    Y1, (BX)(AX*1)
-	VMOVUPD    Y0, (DX)(CX*1)
-	VMOVUPD    Y1, (BX)(CX*1)
-	VMOVUPD    Y0, (DX)(R11*1)
-	VMOVUPD    Y1, (BX)(R11*1)
-	VMOVUPD    Y0, (DX)(R12*1)
-	VMOVUPD    Y1, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSD     (DX)(CX*8), X0
+	VADDSD     (DX)(R9*8), X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSD     (DX)(R10*8), X0, X0
+	VADDSD     (DX)(R11*8), X0, X0
+	VMOVSD     X0, (DX)(CX*8)
+	VMOVSD     X0, (DX)(R9*8)
+	VMOVSD     X0, (DX)(R10*8)
+	VMOVSD     X0, (DX)(R11*8)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_32
+	JCS        alone_32
 	JMP        finished
 
-variant_36:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), Y0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VMOVUPD    (DX)(CX*1), Y1
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), Y2
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VMOVUPD    (DX)(R12*1), Y3
-	VMINPD     Y1, Y0, Y4
-	VMAXPD     Y0, Y1, Y1
-	VMINPD     Y3, Y2, Y0
-	VMAXPD     Y2, Y3, Y3
-	VMINPD     Y0, Y4, Y2
-	VMAXPD     Y4, Y0, Y0
-	VMINPD     Y3, Y1, Y4
-	VMAXPD     Y1, Y3, Y3
-	VMINPD     Y0, Y4, Y1
-	VMAXPD     Y4, Y0, Y0
-	VADDPD     Y1, Y2, Y2
-	VADDPD     Y0, Y2, Y2
-	VADDPD     Y3, Y2, Y2
-	VMOVUPD    (BX)(AX*1), Y0
-	VMOVUPD    (BX)(CX*1), Y1
-	VMOVUPD    (BX)(R11*1), Y3
-	VMOVUPD    (BX)(R12*1), Y4
-	VMINPD     Y1, Y0, Y5
-	VMAXPD     Y0, Y1, Y1
-	VMINPD     Y4, Y3, Y0
-	VMAXPD     Y3, Y4, Y4
-	VMINPD     Y0, Y5, Y3
-	VMAXPD     Y5, Y0, Y0
-	VMINPD     Y4, Y1, Y5
-	VMAXPD     Y1, Y4, Y4
-	VMINPD     Y0, Y5, Y1
-	VMAXPD     Y5, Y0, Y0
-	VADDPD     Y1, Y3, Y3
-	VADDPD     Y0, Y3, Y3
-	VADDPD     Y4, Y3, Y3
-	VMOVUPD    Y2, (DX)(AX*1)
-	VMOVUPD    Y3, (BX)(AX*1)
-	VMOVUPD    Y2, (DX)(CX*1)
-	VMOVUPD    Y3, (BX)(CX*1)
-	VMOVUPD    Y2, (DX)(R11*1)
-	VMOVUPD    Y3, (BX)(R11*1)
-	VMOVUPD    Y2, (DX)(R12*1)
-	VMOVUPD    Y3, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_64:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSD     (DX)(CX*8), X0
+	VADDSD     (DX)(R9*8), X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSD     (DX)(R10*8), X0, X0
+	VADDSD     (DX)(R11*8), X0, X0
+	MOVQ       16(SI), R13
+	MOVL       R13, R12
+	SHRQ       $0x20, R13
+	VADDSD     (DX)(R12*8), X0, X0
+	VADDSD     (DX)(R13*8), X0, X0
+	MOVQ       24(SI), R15
+	MOVL       R15, R14
+	SHRQ       $0x20, R15
+	VADDSD     (DX)(R14*8), X0, X0
+	VADDSD     (DX)(R15*8), X0, X0
+	VMOVSD     X0, (DX)(CX*8)
+	VMOVSD     X0, (DX)(R9*8)
+	VMOVSD     X0, (DX)(R10*8)
+	VMOVSD     X0, (DX)(R11*8)
+	VMOVSD     X0, (DX)(R12*8)
+	VMOVSD     X0, (DX)(R13*8)
+	VMOVSD     X0, (DX)(R14*8)
+	VMOVSD     X0, (DX)(R15*8)
+	ADDQ       $0x20, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_64
+	JMP        finished
+
+alone_24:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSD     (DX)(CX*8), X0
+	VADDSD     (DX)(R9*8), X0, X0
+	MOVL       8(SI), R10
+	VADDSD     (DX)(R10*8), X0, X0
+	VMOVSD     X0, (DX)(CX*8)
+	VMOVSD     X0, (DX)(R9*8)
+	VMOVSD     X0, (DX)(R10*8)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_24
+	JMP        finished
+
+alone_26:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     (DX)(R10*8), X0
+	MOVL       8(SI), R10
+	VADDSD     (DX)(R10*8), X0, X0
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x0c, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_26
+	JMP        finished
+
+alone_18:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     (DX)(R10*8), X0
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_18
+	JMP        finished
+
+alone_42:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     (DX)(R10*8), X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSD     (DX)(R10*8), X0, X0
+	VADDSD     (DX)(R11*8), X0, X0
+	MOVL       16(SI), R10
+	VADDSD     (DX)(R10*8), X0, X0
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x14, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_42
+	JMP        finished
+
+alone_34:
+	MOVQ       (SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VMOVSD     (DX)(R10*8), X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VADDSD     (DX)(R10*8), X0, X0
+	VADDSD     (DX)(R11*8), X0, X0
+	VMOVSD     X0, (CX)(R9*8)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_36
+	JCS        alone_34
 	JMP        finished
 
-variant_18:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), Y0
-	VMOVUPD    (BX)(R11*1), Y1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Y0, (AX)(R11*1)
-	VMOVUPD    Y1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_17:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSD     (DX)(CX*8), X0
+	VADDSD     (DX)(R9*8), X0, X0
+	VMOVSD     X0, (DX)(CX*8)
 	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_18
+	JCS        alone_17
 	JMP        finished
 
-variant_19:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (AX)(R11*1), Y0
-	VMOVUPD    (CX)(R11*1), Y1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Y0, (DX)(R11*1)
-	VMOVUPD    Y1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+alone_33:
+	MOVQ       (SI), R9
+	MOVL       R9, CX
+	SHRQ       $0x20, R9
+	VMOVSD     (DX)(CX*8), X0
+	VADDSD     (DX)(R9*8), X0, X0
+	MOVQ       8(SI), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	VADDSD     (DX)(R9*8), X0, X0
+	VADDSD     (DX)(R10*8), X0, X0
+	VMOVSD     X0, (DX)(CX*8)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_19
+	JCS        alone_33
 	JMP        finished
 
-variant_26:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), Y0
-	MOVL       8(SI), R12
-	IMULQ      R8, R12
-	VADDPD     (DX)(R12*1), Y0, Y0
-	VMOVUPD    (BX)(R11*1), Y1
-	VADDPD     (BX)(R12*1), Y1, Y1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Y0, (AX)(R11*1)
-	VMOVUPD    Y1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_26
-	JMP        finished
-
-variant_27:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (AX)(R11*1), Y0
-	VMOVUPD    (CX)(R11*1), Y1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Y0, (DX)(R11*1)
-	VMOVUPD    Y1, (BX)(R11*1)
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Y0, (DX)(R11*1)
-	VMOVUPD    Y1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_27
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
 
 finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
 	VZEROUPPER
-	MOVB $0x01, done+72(FP)
 	RET
 
-// func sumFloat64ZMM(first *byte, rest *byte, from *uint32, last *uint32, item int, second int, next uintptr, step int, variant int) (done bool)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·sumFloat64ZMM(SB), NOSPLIT, $0-73
-	MOVQ first+0(FP), AX
-	MOVQ AX, CX
-	ADDQ second+40(FP), CX
-	MOVQ rest+8(FP), DX
-	MOVQ DX, BX
-	ADDQ second+40(FP), BX
-	MOVQ from+16(FP), SI
-	MOVQ last+24(FP), DI
-	MOVQ item+32(FP), R8
-	MOVQ next+48(FP), R9
-	MOVQ step+56(FP), R10
-	MOVQ variant+64(FP), R11
-	CMPQ R11, $0x00000010
-	JEQ  variant_16
-	CMPQ R11, $0x00000020
-	JEQ  variant_32
-	CMPQ R11, $0x00000024
-	JEQ  variant_36
-	CMPQ R11, $0x00000012
-	JEQ  variant_18
-	CMPQ R11, $0x00000013
-	JEQ  variant_19
-	CMPQ R11, $0x0000001a
-	JEQ  variant_26
-	CMPQ R11, $0x0000001b
-	JEQ  variant_27
-	MOVB $0x00, done+72(FP)
-	RET
+// func productFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·productFloat64(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
 
-variant_16:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), Z0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPD     (DX)(CX*1), Z0, Z0
-	VMOVUPD    (BX)(AX*1), Z1
-	VADDPD     (BX)(CX*1), Z1, Z1
-	VMOVUPD    Z0, (DX)(AX*1)
-	VMOVUPD    Z1, (BX)(AX*1)
-	VMOVUPD    Z0, (DX)(CX*1)
-	VMOVUPD    Z1, (BX)(CX*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VMULPD (R11)(R14*1), Y0, Y0
+	VMULPD (R12)(R14*1), Y1, Y1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_16
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMULPD     (R11)(DX*1), Y0, Y0
+	VMULPD     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VMULPD (R11)(R14*1), X0, X0
+	VMULPD (R12)(R14*1), X1, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMULPD     (R11)(DX*1), X0, X0
+	VMULPD     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000008, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMULSD (R9)(R12*1), X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMULSD     (CX)(R9*8), X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
 	JMP        finished
 
-variant_32:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), Z0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VADDPD     (DX)(CX*1), Z0, Z0
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VADDPD     (DX)(R11*1), Z0, Z0
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VADDPD     (DX)(R12*1), Z0, Z0
-	VMOVUPD    (BX)(AX*1), Z1
-	VADDPD     (BX)(CX*1), Z1, Z1
-	VADDPD     (BX)(R11*1), Z1, Z1
-	VADDPD     (BX)(R12*1), Z1, Z1
-	VMOVUPD    Z0, (DX)(AX*1)
-	VMOVUPD    Z1, (BX)(AX*1)
-	VMOVUPD    Z0, (DX)(CX*1)
-	VMOVUPD    Z1, (BX)(CX*1)
-	VMOVUPD    Z0, (DX)(R11*1)
-	VMOVUPD    Z1, (BX)(R11*1)
-	VMOVUPD    Z0, (DX)(R12*1)
-	VMOVUPD    Z1, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMULSD     (CX)(R9*8), X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMULSD     (CX)(R10*8), X0, X0
+	VMULSD     (CX)(R11*8), X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	VMOVSD     X0, (CX)(R10*8)
+	VMOVSD     X0, (CX)(R11*8)
 	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
 	CMPQ       SI, DI
-	JLS        variant_32
+	JCS        alone_32
 	JMP        finished
 
-variant_36:
-	MOVL       (SI), AX
-	IMULQ      R8, AX
-	VMOVUPD    (DX)(AX*1), Z0
-	MOVL       4(SI), CX
-	IMULQ      R8, CX
-	VMOVUPD    (DX)(CX*1), Z1
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), Z2
-	MOVL       12(SI), R12
-	IMULQ      R8, R12
-	VMOVUPD    (DX)(R12*1), Z3
-	VMINPD     Z1, Z0, Z4
-	VMAXPD     Z0, Z1, Z1
-	VMINPD     Z3, Z2, Z0
-	VMAXPD     Z2, Z3, Z3
-	VMINPD     Z0, Z4, Z2
-	VMAXPD     Z4, Z0, Z0
-	VMINPD     Z3, Z1, Z4
-	VMAXPD     Z1, Z3, Z3
-	VMINPD     Z0, Z4, Z1
-	VMAXPD     Z4, Z0, Z0
-	VADDPD     Z1, Z2, Z2
-	VADDPD     Z0, Z2, Z2
-	VADDPD     Z3, Z2, Z2
-	VMOVUPD    (BX)(AX*1), Z0
-	VMOVUPD    (BX)(CX*1), Z1
-	VMOVUPD    (BX)(R11*1), Z3
-	VMOVUPD    (BX)(R12*1), Z4
-	VMINPD     Z1, Z0, Z5
-	VMAXPD     Z0, Z1, Z1
-	VMINPD     Z4, Z3, Z0
-	VMAXPD     Z3, Z4, Z4
-	VMINPD     Z0, Z5, Z3
-	VMAXPD     Z5, Z0, Z0
-	VMINPD     Z4, Z1, Z5
-	VMAXPD     Z1, Z4, Z4
-	VMINPD     Z0, Z5, Z1
-	VMAXPD     Z5, Z0, Z0
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z0, Z3, Z3
-	VADDPD     Z4, Z3, Z3
-	VMOVUPD    Z2, (DX)(AX*1)
-	VMOVUPD    Z3, (BX)(AX*1)
-	VMOVUPD    Z2, (DX)(CX*1)
-	VMOVUPD    Z3, (BX)(CX*1)
-	VMOVUPD    Z2, (DX)(R11*1)
-	VMOVUPD    Z3, (BX)(R11*1)
-	VMOVUPD    Z2, (DX)(R12*1)
-	VMOVUPD    Z3, (BX)(R12*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x10, SI
-	CMPQ       SI, DI
-	JLS        variant_36
-	JMP        finished
-
-variant_18:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), Z0
-	VMOVUPD    (BX)(R11*1), Z1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Z0, (AX)(R11*1)
-	VMOVUPD    Z1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
-	CMPQ       SI, DI
-	JLS        variant_18
-	JMP        finished
-
-variant_19:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (AX)(R11*1), Z0
-	VMOVUPD    (CX)(R11*1), Z1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Z0, (DX)(R11*1)
-	VMOVUPD    Z1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x08, SI
-	CMPQ       SI, DI
-	JLS        variant_19
-	JMP        finished
-
-variant_26:
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (DX)(R11*1), Z0
-	MOVL       8(SI), R12
-	IMULQ      R8, R12
-	VADDPD     (DX)(R12*1), Z0, Z0
-	VMOVUPD    (BX)(R11*1), Z1
-	VADDPD     (BX)(R12*1), Z1, Z1
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Z0, (AX)(R11*1)
-	VMOVUPD    Z1, (CX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_26
-	JMP        finished
-
-variant_27:
-	MOVL       (SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    (AX)(R11*1), Z0
-	VMOVUPD    (CX)(R11*1), Z1
-	MOVL       4(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Z0, (DX)(R11*1)
-	VMOVUPD    Z1, (BX)(R11*1)
-	MOVL       8(SI), R11
-	IMULQ      R8, R11
-	VMOVUPD    Z0, (DX)(R11*1)
-	VMOVUPD    Z1, (BX)(R11*1)
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	ADDQ       $0x0c, SI
-	CMPQ       SI, DI
-	JLS        variant_27
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
 
 finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
 	VZEROUPPER
-	MOVB $0x01, done+72(FP)
+	RET
+
+// func minFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·minFloat64(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y2
+	VMINPD  Y0, Y2, Y3
+	VMINPD  Y2, Y0, Y0
+	VORPS   Y3, Y0, Y0
+	VMOVUPS (R12)(R14*1), Y2
+	VMINPD  Y1, Y2, Y3
+	VMINPD  Y2, Y1, Y1
+	VORPS   Y3, Y1, Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y2
+	VMINPD     Y0, Y2, Y3
+	VMINPD     Y2, Y0, Y0
+	VORPS      Y3, Y0, Y0
+	VMOVUPS    (R12)(DX*1), Y2
+	VMINPD     Y1, Y2, Y3
+	VMINPD     Y2, Y1, Y1
+	VORPS      Y3, Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X2
+	VMINPD  X0, X2, X3
+	VMINPD  X2, X0, X0
+	VORPS   X3, X0, X0
+	VMOVUPS (R12)(R14*1), X2
+	VMINPD  X1, X2, X3
+	VMINPD  X2, X1, X1
+	VORPS   X3, X1, X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X2
+	VMINPD     X0, X2, X3
+	VMINPD     X2, X0, X0
+	VORPS      X3, X0, X0
+	VMOVUPS    (R12)(DX*1), X2
+	VMINPD     X1, X2, X3
+	VMINPD     X2, X1, X1
+	VORPS      X3, X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000008, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X1
+	VMINPD X0, X1, X2
+	VMINPD X1, X0, X0
+	VORPS  X2, X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VMINPD     X0, X1, X2
+	VMINPD     X1, X0, X0
+	VORPS      X2, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VMINPD     X0, X1, X2
+	VMINPD     X1, X0, X0
+	VORPS      X2, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSD     (CX)(R10*8), X1
+	VMINPD     X0, X1, X2
+	VMINPD     X1, X0, X0
+	VORPS      X2, X0, X0
+	VMOVSD     (CX)(R11*8), X1
+	VMINPD     X0, X1, X2
+	VMINPD     X1, X0, X0
+	VORPS      X2, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	VMOVSD     X0, (CX)(R10*8)
+	VMOVSD     X0, (CX)(R11*8)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func maxFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·maxFloat64(SB), NOSPLIT, $32-80
+	MOVQ     item+40(FP), AX
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x3f, Y0, Y0
+	MOVQ     batches+24(FP), CX
+	MOVQ     CX, (SP)
+	MOVQ     $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y1
+	VMOVUPS (R12)(R14*1), Y2
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VXORPS (R11)(R14*1), Y0, Y3
+	VXORPS Y1, Y0, Y1
+	VMINPD Y1, Y3, Y4
+	VMINPD Y3, Y1, Y1
+	VORPS  Y4, Y1, Y1
+	VXORPS Y1, Y0, Y1
+	VXORPS (R12)(R14*1), Y0, Y3
+	VXORPS Y2, Y0, Y2
+	VMINPD Y2, Y3, Y4
+	VMINPD Y3, Y2, Y2
+	VORPS  Y4, Y2, Y2
+	VXORPS Y2, Y0, Y2
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y1, (CX)(DX*1)
+	VMOVUPS Y2, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y1, (R11)(R13*1)
+	VMOVUPS Y2, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y1
+	VMOVUPS    (R12)(CX*1), Y2
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VXORPS     (R11)(DX*1), Y0, Y3
+	VXORPS     Y1, Y0, Y1
+	VMINPD     Y1, Y3, Y4
+	VMINPD     Y3, Y1, Y1
+	VORPS      Y4, Y1, Y1
+	VXORPS     Y1, Y0, Y1
+	VXORPS     (R12)(DX*1), Y0, Y3
+	VXORPS     Y2, Y0, Y2
+	VMINPD     Y2, Y3, Y4
+	VMINPD     Y3, Y2, Y2
+	VORPS      Y4, Y2, Y2
+	VXORPS     Y2, Y0, Y2
+	VMOVUPS    Y1, (R11)(CX*1)
+	VMOVUPS    Y2, (R12)(CX*1)
+	VMOVUPS    Y1, (R11)(DX*1)
+	VMOVUPS    Y2, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X1
+	VMOVUPS (R12)(R14*1), X2
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VXORPS (R11)(R14*1), X0, X3
+	VXORPS X1, X0, X1
+	VMINPD X1, X3, X4
+	VMINPD X3, X1, X1
+	VORPS  X4, X1, X1
+	VXORPS X1, X0, X1
+	VXORPS (R12)(R14*1), X0, X3
+	VXORPS X2, X0, X2
+	VMINPD X2, X3, X4
+	VMINPD X3, X2, X2
+	VORPS  X4, X2, X2
+	VXORPS X2, X0, X2
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X1, (CX)(DX*1)
+	VMOVUPS X2, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X1, (R11)(R13*1)
+	VMOVUPS X2, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X1
+	VMOVUPS    (R12)(CX*1), X2
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VXORPS     (R11)(DX*1), X0, X3
+	VXORPS     X1, X0, X1
+	VMINPD     X1, X3, X4
+	VMINPD     X3, X1, X1
+	VORPS      X4, X1, X1
+	VXORPS     X1, X0, X1
+	VXORPS     (R12)(DX*1), X0, X3
+	VXORPS     X2, X0, X2
+	VMINPD     X2, X3, X4
+	VMINPD     X3, X2, X2
+	VORPS      X4, X2, X2
+	VXORPS     X2, X0, X2
+	VMOVUPS    X1, (R11)(CX*1)
+	VMOVUPS    X2, (R12)(CX*1)
+	VMOVUPS    X1, (R11)(DX*1)
+	VMOVUPS    X2, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000008, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X2
+	VXORPS X2, X0, X2
+	VXORPS X1, X0, X1
+	VMINPD X1, X2, X3
+	VMINPD X2, X1, X1
+	VORPS  X3, X1, X1
+	VXORPS X1, X0, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X1, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X1, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X1
+	VMOVSD     (CX)(R9*8), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPD     X1, X2, X3
+	VMINPD     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	VMOVSD     X1, (CX)(DX*8)
+	VMOVSD     X1, (CX)(R9*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X1
+	VMOVSD     (CX)(R9*8), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPD     X1, X2, X3
+	VMINPD     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSD     (CX)(R10*8), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPD     X1, X2, X3
+	VMINPD     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	VMOVSD     (CX)(R11*8), X2
+	VXORPS     X2, X0, X2
+	VXORPS     X1, X0, X1
+	VMINPD     X1, X2, X3
+	VMINPD     X2, X1, X1
+	VORPS      X3, X1, X1
+	VXORPS     X1, X0, X1
+	VMOVSD     X1, (CX)(DX*8)
+	VMOVSD     X1, (CX)(R9*8)
+	VMOVSD     X1, (CX)(R10*8)
+	VMOVSD     X1, (CX)(R11*8)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func sumInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·sumInt32(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VPADDD (R11)(R14*1), Y0, Y0
+	VPADDD (R12)(R14*1), Y1, Y1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPADDD     (R11)(DX*1), Y0, Y0
+	VPADDD     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VPADDD (R11)(R14*1), X0, X0
+	VPADDD (R12)(R14*1), X1, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPADDD     (R11)(DX*1), X0, X0
+	VPADDD     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000004, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X1
+	VPADDD X1, X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VPADDD     X1, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VPADDD     X1, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSS     (CX)(R10*4), X1
+	VPADDD     X1, X0, X0
+	VMOVSS     (CX)(R11*4), X1
+	VPADDD     X1, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	VMOVSS     X0, (CX)(R10*4)
+	VMOVSS     X0, (CX)(R11*4)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func minInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·minInt32(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VPMINSD (R11)(R14*1), Y0, Y0
+	VPMINSD (R12)(R14*1), Y1, Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPMINSD    (R11)(DX*1), Y0, Y0
+	VPMINSD    (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VPMINSD (R11)(R14*1), X0, X0
+	VPMINSD (R12)(R14*1), X1, X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPMINSD    (R11)(DX*1), X0, X0
+	VPMINSD    (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000004, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL    (DX), R12
+	IMULQ   AX, R12
+	VMOVSS  (R9)(R12*1), X1
+	VPMINSD X1, X0, X0
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VPMINSD    X1, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VPMINSD    X1, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSS     (CX)(R10*4), X1
+	VPMINSD    X1, X0, X0
+	VMOVSS     (CX)(R11*4), X1
+	VPMINSD    X1, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	VMOVSS     X0, (CX)(R10*4)
+	VMOVSS     X0, (CX)(R11*4)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func maxInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·maxInt32(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x04
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VPMAXSD (R11)(R14*1), Y0, Y0
+	VPMAXSD (R12)(R14*1), Y1, Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPMAXSD    (R11)(DX*1), Y0, Y0
+	VPMAXSD    (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VPMAXSD (R11)(R14*1), X0, X0
+	VPMAXSD (R12)(R14*1), X1, X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPMAXSD    (R11)(DX*1), X0, X0
+	VPMAXSD    (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000004, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSS (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL    (DX), R12
+	IMULQ   AX, R12
+	VMOVSS  (R9)(R12*1), X1
+	VPMAXSD X1, X0, X0
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSS X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSS X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VPMAXSD    X1, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSS     (CX)(DX*4), X0
+	VMOVSS     (CX)(R9*4), X1
+	VPMAXSD    X1, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSS     (CX)(R10*4), X1
+	VPMAXSD    X1, X0, X0
+	VMOVSS     (CX)(R11*4), X1
+	VPMAXSD    X1, X0, X0
+	VMOVSS     X0, (CX)(DX*4)
+	VMOVSS     X0, (CX)(R9*4)
+	VMOVSS     X0, (CX)(R10*4)
+	VMOVSS     X0, (CX)(R11*4)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func sumInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·sumInt64(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VPADDQ (R11)(R14*1), Y0, Y0
+	VPADDQ (R12)(R14*1), Y1, Y1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPADDQ     (R11)(DX*1), Y0, Y0
+	VPADDQ     (R12)(DX*1), Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL   (DX), R14
+	IMULQ  AX, R14
+	VPADDQ (R11)(R14*1), X0, X0
+	VPADDQ (R12)(R14*1), X1, X1
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VPADDQ     (R11)(DX*1), X0, X0
+	VPADDQ     (R12)(DX*1), X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000008, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X1
+	VPADDQ X1, X0, X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VPADDQ     X1, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VPADDQ     X1, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSD     (CX)(R10*8), X1
+	VPADDQ     X1, X0, X0
+	VMOVSD     (CX)(R11*8), X1
+	VPADDQ     X1, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	VMOVSD     X0, (CX)(R10*8)
+	VMOVSD     X0, (CX)(R11*8)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func minInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·minInt64(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL      (DX), R14
+	IMULQ     AX, R14
+	VMOVUPS   (R11)(R14*1), Y2
+	VPCMPGTQ  Y2, Y0, Y3
+	VBLENDVPD Y3, Y2, Y0, Y0
+	VMOVUPS   (R12)(R14*1), Y2
+	VPCMPGTQ  Y2, Y1, Y3
+	VBLENDVPD Y3, Y2, Y1, Y1
+	ADDQ      $0x04, DX
+	CMPQ      DX, SI
+	JNE       twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y2
+	VPCMPGTQ   Y2, Y0, Y3
+	VBLENDVPD  Y3, Y2, Y0, Y0
+	VMOVUPS    (R12)(DX*1), Y2
+	VPCMPGTQ   Y2, Y1, Y3
+	VBLENDVPD  Y3, Y2, Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL      (DX), R14
+	IMULQ     AX, R14
+	VMOVUPS   (R11)(R14*1), X2
+	VPCMPGTQ  X2, X0, X3
+	VBLENDVPD X3, X2, X0, X0
+	VMOVUPS   (R12)(R14*1), X2
+	VPCMPGTQ  X2, X1, X3
+	VBLENDVPD X3, X2, X1, X1
+	ADDQ      $0x04, DX
+	CMPQ      DX, SI
+	JNE       twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X2
+	VPCMPGTQ   X2, X0, X3
+	VBLENDVPD  X3, X2, X0, X0
+	VMOVUPS    (R12)(DX*1), X2
+	VPCMPGTQ   X2, X1, X3
+	VBLENDVPD  X3, X2, X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000008, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL      (DX), R12
+	IMULQ     AX, R12
+	VMOVSD    (R9)(R12*1), X1
+	VPCMPGTQ  X1, X0, X2
+	VBLENDVPD X2, X1, X0, X0
+	ADDQ      $0x04, DX
+	CMPQ      DX, SI
+	JNE       single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VPCMPGTQ   X1, X0, X2
+	VBLENDVPD  X2, X1, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VPCMPGTQ   X1, X0, X2
+	VBLENDVPD  X2, X1, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSD     (CX)(R10*8), X1
+	VPCMPGTQ   X1, X0, X2
+	VBLENDVPD  X2, X1, X0, X0
+	VMOVSD     (CX)(R11*8), X1
+	VPCMPGTQ   X1, X0, X2
+	VBLENDVPD  X2, X1, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	VMOVSD     X0, (CX)(R10*8)
+	VMOVSD     X0, (CX)(R11*8)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func maxInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·maxInt64(SB), NOSPLIT, $32-80
+	MOVQ item+40(FP), AX
+	MOVQ batches+24(FP), CX
+	MOVQ CX, (SP)
+	MOVQ $0x00000000, 8(SP)
+
+batch:
+	XORL CX, CX
+
+part:
+	MOVQ    (SP), DX
+	MOVQ    indices+16(FP), BX
+	MOVQ    (DX), SI
+	MOVQ    8(DX), DI
+	LEAQ    (BX)(SI*4), SI
+	LEAQ    (BX)(DI*4), DI
+	MOVL    24(DX), BX
+	IMULQ   AX, BX
+	MOVL    28(DX), R8
+	IMULQ   AX, R8
+	ADDQ    rest+8(FP), BX
+	SHRQ    $0x08, R8
+	MOVL    16(DX), R9
+	MOVQ    mode+48(FP), R10
+	LEAQ    (R10)(R9*8), R10
+	CMPQ    R9, sortFrom+56(FP)
+	JGE     stop
+	MOVL    20(DX), DX
+	IMULQ   AX, DX
+	CMPQ    DX, $0x08
+	JEQ     alone
+	MOVQ    CX, 16(SP)
+	SUBQ    CX, DX
+	MOVQ    $0x00000040, CX
+	CMPQ    DX, CX
+	CMOVQGT CX, DX
+	CMPQ    DX, $0x20
+	JLE     under_32
+	MOVQ    first+0(FP), CX
+	ADDQ    16(SP), CX
+	LEAQ    -32(CX)(DX*1), R9
+	MOVQ    rest+8(FP), R11
+	ADDQ    16(SP), R11
+	LEAQ    -32(R11)(DX*1), R12
+	ADDQ    16(SP), DX
+	MOVQ    DX, 24(SP)
+	CMPQ    R10, $0x00000010
+	JEQ     twice_32_16
+	SHRQ    $0x03, R10
+
+twice_32_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_32_start
+	ADDQ $0x04, DX
+
+twice_32_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), Y0
+	VMOVUPS (R12)(R14*1), Y1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_32_summed
+
+twice_32_read:
+	MOVL      (DX), R14
+	IMULQ     AX, R14
+	VMOVUPS   (R11)(R14*1), Y2
+	VPCMPGTQ  Y0, Y2, Y3
+	VBLENDVPD Y3, Y2, Y0, Y0
+	VMOVUPS   (R12)(R14*1), Y2
+	VPCMPGTQ  Y1, Y2, Y3
+	VBLENDVPD Y3, Y2, Y1, Y1
+	ADDQ      $0x04, DX
+	CMPQ      DX, SI
+	JNE       twice_32_read
+
+twice_32_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS Y0, (CX)(DX*1)
+	VMOVUPS Y1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_32_end
+	LEAQ    4(R13), DX
+
+twice_32_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS Y0, (R11)(R13*1)
+	VMOVUPS Y1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_32_write
+
+twice_32_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_group
+	JMP        looped
+
+twice_32_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), Y0
+	VMOVUPS    (R12)(CX*1), Y1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), Y2
+	VPCMPGTQ   Y0, Y2, Y3
+	VBLENDVPD  Y3, Y2, Y0, Y0
+	VMOVUPS    (R12)(DX*1), Y2
+	VPCMPGTQ   Y1, Y2, Y3
+	VBLENDVPD  Y3, Y2, Y1, Y1
+	VMOVUPS    Y0, (R11)(CX*1)
+	VMOVUPS    Y1, (R12)(CX*1)
+	VMOVUPS    Y0, (R11)(DX*1)
+	VMOVUPS    Y1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_32_16
+	JMP        looped
+
+under_32:
+	CMPQ DX, $0x10
+	JLT  under_16
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	LEAQ -16(CX)(DX*1), R9
+	MOVQ rest+8(FP), R11
+	ADDQ 16(SP), R11
+	LEAQ -16(R11)(DX*1), R12
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	CMPQ R10, $0x00000010
+	JEQ  twice_16_16
+	SHRQ $0x03, R10
+
+twice_16_group:
+	MOVQ SI, DX
+	MOVQ SI, R13
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  twice_16_start
+	ADDQ $0x04, DX
+
+twice_16_start:
+	MOVL    (DX), R14
+	IMULQ   AX, R14
+	VMOVUPS (R11)(R14*1), X0
+	VMOVUPS (R12)(R14*1), X1
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JEQ     twice_16_summed
+
+twice_16_read:
+	MOVL      (DX), R14
+	IMULQ     AX, R14
+	VMOVUPS   (R11)(R14*1), X2
+	VPCMPGTQ  X0, X2, X3
+	VBLENDVPD X3, X2, X0, X0
+	VMOVUPS   (R12)(R14*1), X2
+	VPCMPGTQ  X1, X2, X3
+	VBLENDVPD X3, X2, X1, X1
+	ADDQ      $0x04, DX
+	CMPQ      DX, SI
+	JNE       twice_16_read
+
+twice_16_summed:
+	MOVL    (R13), DX
+	IMULQ   AX, DX
+	VMOVUPS X0, (CX)(DX*1)
+	VMOVUPS X1, (R9)(DX*1)
+	CMPQ    mode+48(FP), $0x00
+	JNE     twice_16_end
+	LEAQ    4(R13), DX
+
+twice_16_write:
+	MOVL    (DX), R13
+	IMULQ   AX, R13
+	VMOVUPS X0, (R11)(R13*1)
+	VMOVUPS X1, (R12)(R13*1)
+	ADDQ    $0x04, DX
+	CMPQ    DX, SI
+	JNE     twice_16_write
+
+twice_16_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_group
+	JMP        looped
+
+twice_16_16:
+	MOVL       (SI), CX
+	IMULQ      AX, CX
+	VMOVUPS    (R11)(CX*1), X0
+	VMOVUPS    (R12)(CX*1), X1
+	MOVL       4(SI), DX
+	IMULQ      AX, DX
+	VMOVUPS    (R11)(DX*1), X2
+	VPCMPGTQ   X0, X2, X3
+	VBLENDVPD  X3, X2, X0, X0
+	VMOVUPS    (R12)(DX*1), X2
+	VPCMPGTQ   X1, X2, X3
+	VBLENDVPD  X3, X2, X1, X1
+	VMOVUPS    X0, (R11)(CX*1)
+	VMOVUPS    X1, (R12)(CX*1)
+	VMOVUPS    X0, (R11)(DX*1)
+	VMOVUPS    X1, (R12)(DX*1)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        twice_16_16
+	JMP        looped
+
+under_16:
+single:
+	MOVQ $0x00000008, DX
+	MOVQ first+0(FP), CX
+	ADDQ 16(SP), CX
+	MOVQ rest+8(FP), R9
+	ADDQ 16(SP), R9
+	ADDQ 16(SP), DX
+	MOVQ DX, 24(SP)
+	SHRQ $0x03, R10
+
+single_group:
+	MOVQ SI, DX
+	MOVQ SI, R11
+	LEAQ (SI)(R10*4), SI
+	CMPQ mode+48(FP), $0x02
+	JNE  single_start
+	ADDQ $0x04, DX
+
+single_start:
+	MOVL   (DX), R12
+	IMULQ  AX, R12
+	VMOVSD (R9)(R12*1), X0
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JEQ    single_summed
+
+single_read:
+	MOVL      (DX), R12
+	IMULQ     AX, R12
+	VMOVSD    (R9)(R12*1), X1
+	VPCMPGTQ  X0, X1, X2
+	VBLENDVPD X2, X1, X0, X0
+	ADDQ      $0x04, DX
+	CMPQ      DX, SI
+	JNE       single_read
+
+single_summed:
+	MOVL   (R11), DX
+	IMULQ  AX, DX
+	VMOVSD X0, (CX)(DX*1)
+	CMPQ   mode+48(FP), $0x00
+	JNE    single_end
+	LEAQ   4(R11), DX
+
+single_write:
+	MOVL   (DX), R11
+	IMULQ  AX, R11
+	VMOVSD X0, (R9)(R11*1)
+	ADDQ   $0x04, DX
+	CMPQ   DX, SI
+	JNE    single_write
+
+single_end:
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        single_group
+	JMP        looped
+
+alone:
+	MOVQ first+0(FP), CX
+	MOVQ rest+8(FP), CX
+	CMPQ R10, $0x00000010
+	JEQ  alone_16
+	CMPQ R10, $0x00000020
+	JEQ  alone_32
+	MOVQ $0x00000000, 16(SP)
+	JMP  single
+
+alone_16:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VPCMPGTQ   X0, X1, X2
+	VBLENDVPD  X2, X1, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	ADDQ       $0x08, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_16
+	JMP        finished
+
+alone_32:
+	MOVQ       (SI), R9
+	MOVL       R9, DX
+	SHRQ       $0x20, R9
+	VMOVSD     (CX)(DX*8), X0
+	VMOVSD     (CX)(R9*8), X1
+	VPCMPGTQ   X0, X1, X2
+	VBLENDVPD  X2, X1, X0, X0
+	MOVQ       8(SI), R11
+	MOVL       R11, R10
+	SHRQ       $0x20, R11
+	VMOVSD     (CX)(R10*8), X1
+	VPCMPGTQ   X0, X1, X2
+	VBLENDVPD  X2, X1, X0, X0
+	VMOVSD     (CX)(R11*8), X1
+	VPCMPGTQ   X0, X1, X2
+	VBLENDVPD  X2, X1, X0, X0
+	VMOVSD     X0, (CX)(DX*8)
+	VMOVSD     X0, (CX)(R9*8)
+	VMOVSD     X0, (CX)(R10*8)
+	VMOVSD     X0, (CX)(R11*8)
+	ADDQ       $0x10, SI
+	PREFETCHT0 (BX)
+	ADDQ       R8, BX
+	CMPQ       SI, DI
+	JCS        alone_32
+	JMP        finished
+
+looped:
+	MOVQ  24(SP), CX
+	MOVQ  (SP), DX
+	MOVL  20(DX), DX
+	IMULQ AX, DX
+	CMPQ  CX, DX
+	JLT   part
+
+finished:
+	ADDQ $0x20, (SP)
+	MOVQ 8(SP), CX
+	INCQ CX
+	MOVQ CX, 8(SP)
+	CMPQ CX, n+32(FP)
+	JLT  batch
+
+stop:
+	MOVQ 8(SP), AX
+	MOVQ AX, done+72(FP)
+	VZEROUPPER
 	RET
 
 // func claim(start *byte, n int)
 TEXT ·claim(SB), NOSPLIT, $0-16
-	MOVQ start+0(FP), AX
-	MOVQ n+8(FP), CX
+	MOVQ start+0(FP), CX
+	MOVQ n+8(FP), DX
 
 line:
-	// PREFETCHW (AX), which the assembler lacks
-	BYTE $0x0f
-	BYTE $0x0d
+	LEAQ (CX), AX
+	WORD $0x0d0f
 	BYTE $0x08
-	ADDQ $0x40, AX
-	SUBQ $0x40, CX
+	ADDQ $0x40, CX
+	SUBQ $0x40, DX
 	JGT  line
 	RET

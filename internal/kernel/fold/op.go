@@ -2,6 +2,7 @@ package fold
 
 import (
 	"bytes"
+	"math"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -14,10 +15,11 @@ const First arith.Op = 0
 
 // Op is an operation on one kind of number.
 type Op struct {
-	portable func(task)
-	number   int  // bytes
-	floatSum bool // which the assembly does
-	sorted   bool
+	portable  func(task)
+	kernel    kernel
+	first     bool
+	sorted    bool
+	commuting int // if sorted: the most values whose order makes no difference
 }
 
 // For returns op on T, which must have it. If sorted is set, a result
@@ -30,8 +32,13 @@ func For[T arith.Number](op arith.Op, sorted bool) *Op {
 	return &ops.plain[op]
 }
 
-// sorts reports whether a group's values must be sorted. Two real numbers commute.
-func (o *Op) sorts(mode Mode, size int) bool { return o.sorted && mode.reads(size) > 2 }
+// sortFrom returns the fewest members for which a group's values must be sorted.
+func (o *Op) sortFrom(mode Mode) int {
+	if !o.sorted || mode == Scatter {
+		return math.MaxInt
+	}
+	return o.commuting + mode.firstRead() + 1
+}
 
 // ops has sorted operations only where order matters.
 type ops struct{ plain, sorted [arith.Max + 1]Op }
@@ -55,18 +62,20 @@ var table = [...]ops{
 
 func reals[R arith.Real]() (o ops) {
 	o.plain = [...]Op{
-		First:         {portable: portable[R, R, first]},
+		First:         {portable: portable[R, R, first], first: true},
 		arith.Sum:     {portable: portable[R, R, sum]},
 		arith.Product: {portable: portable[R, R, product]},
 		arith.Min:     {portable: portable[R, R, least]},
 		arith.Max:     {portable: portable[R, R, greatest]},
+	}
+	for op, k := range kernels[reflect.TypeFor[R]().Kind()] {
+		o.plain[op].kernel = k
 	}
 	return o
 }
 
 func floats[R float32 | float64]() ops {
 	o := reals[R]()
-	o.plain[arith.Sum].number, o.plain[arith.Sum].floatSum = int(unsafe.Sizeof(R(0))), true
 	o.sorted[arith.Sum] = sortedBy[R, R, sum](o.plain[arith.Sum], 2, sortFloats)
 	o.sorted[arith.Product] = sortedBy[R, R, product](o.plain[arith.Product], 2, sortFloats)
 	return o
@@ -102,8 +111,9 @@ func bytesOf[T any](v *T) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(v)
 // sortedBy returns op, but sorting the values of any group that has more than commuting of them.
 func sortedBy[T arith.Number, R arith.Real, O operator](op Op, commuting int, sort func([]T)) Op {
 	plain := op.portable
-	op.sorted, op.portable = true, func(t task) {
-		if t.mode.reads(t.size) > commuting {
+	op.sorted, op.commuting = true, commuting
+	op.portable = func(t task) {
+		if t.size >= op.sortFrom(t.mode) {
 			portableSorted[T, R, O](t, sort)
 		} else {
 			plain(t)

@@ -26,14 +26,6 @@ func (m Mode) firstRead() int {
 	return 0
 }
 
-// reads returns how many members of a group are combined.
-func (m Mode) reads(size int) int {
-	if m == Scatter {
-		return 1
-	}
-	return size - m.firstRead()
-}
-
 // writes reports whether member i of a group gets the result.
 func (m Mode) writes(i int) bool { return m == All || (i > 0) == (m == Scatter) }
 
@@ -65,18 +57,49 @@ func (g *Groups) Run(p Pass, first, rest []byte) {
 		panic("fold: the arrays do not suit the groups")
 	}
 	t := task{first: unsafe.Pointer(&first[0]), rest: unsafe.Pointer(&rest[0]), item: p.Item, mode: p.Mode, values: g.values}
-	assembled := p.Level > isa.Portable && p.Op.floatSum
-	indices := g.indices
-	for i := range g.batches {
-		b := &g.batches[i]
-		n := int(b.size) * int(b.count)
-		t.indices, t.size, t.bytes, indices = indices[:n], int(b.size), int(b.run)*p.Item, indices[n:]
-		if !assembled || !p.assembly(&t, b) {
-			p.Op.portable(t)
-		} else if race.Enabled {
-			t.report()
-		}
+	kernel, mode := p.kernel()
+	sortFrom, longest := p.Op.sortFrom(p.Mode), 64
+	if p.Level == isa.AVX512 {
+		longest = 128
 	}
+	for batches := g.batches; len(batches) > 0; {
+		n, done := min(len(batches), longestCall), 0
+		if kernel != nil {
+			done = kernel(&first[0], &rest[0], &g.indices[0], &batches[0].from, n, p.Item, int(mode), sortFrom, longest)
+		}
+		for i := 0; race.Enabled && i < done; i++ {
+			t.of(g, &batches[i]).report()
+		}
+		if done < n {
+			p.Op.portable(*t.of(g, &batches[done]))
+			done++
+		}
+		batches = batches[done:]
+	}
+}
+
+// A kernel does up to n batches, and returns how many. It stops at one whose groups it cannot sort, which those of
+// sortFrom members or more need. It takes at most longest bytes of a run at a time.
+type kernel func(first, rest *byte, indices *uint32, batches *int, n, item, mode, sortFrom, longest int) (done int)
+
+// kernel returns the pass's assembly, if there is any, and the mode to call it in.
+func (p *Pass) kernel() (kernel, Mode) {
+	switch {
+	case p.Level == isa.Portable:
+		return nil, p.Mode
+	case p.Mode == Scatter, p.Op.first && p.Mode == All:
+		return copier(p.Item), Scatter
+	case p.Op.first && p.Mode == Gather:
+		return copier(p.Item), Gather
+	default:
+		return p.Op.kernel, p.Mode
+	}
+}
+
+// of makes t the task of a batch.
+func (t *task) of(g *Groups, b *batch) *task {
+	t.indices, t.size, t.bytes = g.indices[b.from:b.to], int(b.size), int(b.run)*t.item
+	return t
 }
 
 // member returns where a member's run starts.

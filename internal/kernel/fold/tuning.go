@@ -7,8 +7,8 @@ const (
 	maxRun = 16
 	// A run shorter than leastRun saves less than one more batch costs.
 	leastRun = 3
-	// largestInRuns is the largest group that has vector loops.
-	largestInRuns = 4
+	// longestCall bounds the batches in one call of assembly, which cannot be preempted.
+	longestCall = 128
 	// leastPrefetching is the fewest runs in a tile that show that most of the next tile will be needed.
 	leastPrefetching = tileItems / 32
 )

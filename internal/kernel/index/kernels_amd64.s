@@ -5,338 +5,362 @@
 // func gatherListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
 // Requires: AVX, AVX512BW, AVX512VL, BMI2, MMX+
 TEXT ·gatherListed(SB), NOSPLIT, $0-57
-	MOVQ packed+0(FP), AX
-	MOVQ array+8(FP), CX
-	MOVQ positions+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVQ width+32(FP), SI
-	MOVQ ahead+40(FP), DI
-	MOVQ beyond+48(FP), R8
+	MOVQ packed+0(FP), CX
+	MOVQ array+8(FP), DX
+	MOVQ positions+16(FP), BX
+	MOVQ n+24(FP), SI
+	MOVQ width+32(FP), DI
+	MOVQ ahead+40(FP), R8
+	MOVQ beyond+48(FP), R9
 
 	// The count runs from -n up to 0.
-	LEAQ (DX)(BX*4), DX
-	LEAQ (DX)(DI*4), DI
-	NEGQ BX
-	ADDQ CX, R8
-	CMPQ SI, $0x08
+	LEAQ (BX)(SI*4), BX
+	LEAQ (BX)(R8*4), R8
+	NEGQ SI
+	ADDQ DX, R9
+	CMPQ DI, $0x08
 	JNE  after_0
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_0_ahead
 
 class_0:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*8)
-	VMOVSD     (CX)(SI*8), X0
-	VMOVHPD    (CX)(DI*8), X0, X0
-	VMOVUPS    X0, (AX)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 (R9)(AX*8)
+	VMOVSD     (DX)(AX*8), X0
+	VMOVHPD    (DX)(DI*8), X0, X0
+	VMOVUPS    X0, (CX)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	VMOVSD     (CX)(SI*8), X0
-	VMOVHPD    (CX)(DI*8), X0, X0
-	VMOVUPS    X0, 16(AX)
-	ADDQ       $0x20, AX
-	ADDQ       $0x04, BX
+	VMOVSD     (DX)(AX*8), X0
+	VMOVHPD    (DX)(DI*8), X0, X0
+	VMOVUPS    X0, 16(CX)
+	ADDQ       $0x20, CX
+	ADDQ       $0x04, SI
 	JNZ        class_0
 	VZEROUPPER
 	RET
 
 class_0_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*8)
-	PREFETCHT0 (CX)(R8*8)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	VMOVSD     (CX)(SI*8), X0
-	VMOVHPD    (CX)(R8*8), X0, X0
-	VMOVUPS    X0, (AX)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*8)
-	PREFETCHT0 (CX)(R8*8)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	VMOVSD     (CX)(SI*8), X0
-	VMOVHPD    (CX)(R8*8), X0, X0
-	VMOVUPS    X0, 16(AX)
-	ADDQ       $0x20, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*8)
+	PREFETCHT0 (DX)(DI*8)
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	VMOVSD     (DX)(AX*8), X0
+	VMOVHPD    (DX)(DI*8), X0, X0
+	VMOVUPS    X0, (CX)
+	MOVQ       8(R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*8)
+	PREFETCHT0 (DX)(DI*8)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	VMOVSD     (DX)(AX*8), X0
+	VMOVHPD    (DX)(DI*8), X0, X0
+	VMOVUPS    X0, 16(CX)
+	ADDQ       $0x20, CX
+	ADDQ       $0x04, SI
 	JNZ        class_0_ahead
 	VZEROUPPER
 	RET
 
 after_0:
-	CMPQ SI, $0x04
+	CMPQ DI, $0x04
 	JNE  after_1
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_1_ahead
 
 class_1:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*4)
-	MOVL       (CX)(SI*4), SI
-	MOVL       SI, (AX)
-	MOVL       (CX)(DI*4), SI
-	MOVL       SI, 4(AX)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 (R9)(AX*4)
+	MOVL       (DX)(AX*4), AX
+	MOVL       AX, (CX)
+	MOVL       (DX)(DI*4), AX
+	MOVL       AX, 4(CX)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	MOVL       (CX)(SI*4), SI
-	MOVL       SI, 8(AX)
-	MOVL       (CX)(DI*4), SI
-	MOVL       SI, 12(AX)
-	ADDQ       $0x10, AX
-	ADDQ       $0x04, BX
+	MOVL       (DX)(AX*4), AX
+	MOVL       AX, 8(CX)
+	MOVL       (DX)(DI*4), AX
+	MOVL       AX, 12(CX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x04, SI
 	JNZ        class_1
 	VZEROUPPER
 	RET
 
 class_1_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*4)
-	PREFETCHT0 (CX)(R8*4)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	MOVL       (CX)(SI*4), SI
-	MOVL       SI, (AX)
-	MOVL       (CX)(R8*4), SI
-	MOVL       SI, 4(AX)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*4)
-	PREFETCHT0 (CX)(R8*4)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	MOVL       (CX)(SI*4), SI
-	MOVL       SI, 8(AX)
-	MOVL       (CX)(R8*4), SI
-	MOVL       SI, 12(AX)
-	ADDQ       $0x10, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*4)
+	PREFETCHT0 (DX)(DI*4)
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	MOVL       (DX)(AX*4), AX
+	MOVL       AX, (CX)
+	MOVL       (DX)(DI*4), AX
+	MOVL       AX, 4(CX)
+	MOVQ       8(R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*4)
+	PREFETCHT0 (DX)(DI*4)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	MOVL       (DX)(AX*4), AX
+	MOVL       AX, 8(CX)
+	MOVL       (DX)(DI*4), AX
+	MOVL       AX, 12(CX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x04, SI
 	JNZ        class_1_ahead
 	VZEROUPPER
 	RET
 
 after_1:
-	CMPQ SI, $0x10
+	CMPQ DI, $0x10
 	JNE  after_2
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_2_ahead
 
 class_2:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVUPS    (CX)(DI*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	VMOVUPS    (CX)(R9*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVUPS    (CX)(DI*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	VMOVUPS    (CX)(R9*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVUPS    (DX)(AX*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	VMOVUPS    (DX)(R8*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVUPS    (DX)(AX*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	VMOVUPS    (DX)(R8*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_2
 	VZEROUPPER
 	RET
 
 class_2_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	PREFETCHT0 (CX)(R8*1)
-	PREFETCHT0 (CX)(R9*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVUPS    (CX)(R8*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	VMOVUPS    (CX)(R9*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVUPS    (DX)(AX*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	VMOVUPS    (DX)(R9*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	PREFETCHT0 (CX)(R8*1)
-	PREFETCHT0 (CX)(R9*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVUPS    (CX)(R8*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	VMOVUPS    (CX)(R9*1), X0
-	VMOVUPS    X0, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVUPS    (DX)(AX*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	VMOVUPS    (DX)(R9*1), X0
+	VMOVUPS    X0, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_2_ahead
 	VZEROUPPER
 	RET
 
 after_2:
-	CMPQ SI, $0x01
+	CMPQ DI, $0x01
 	JNE  after_3
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_3_ahead
 
 class_3:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*1)
-	MOVBQZX    (CX)(SI*1), SI
-	MOVB       SI, (AX)
-	MOVBQZX    (CX)(DI*1), SI
-	MOVB       SI, 1(AX)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 (R9)(AX*1)
+	MOVBQZX    (DX)(AX*1), AX
+	MOVB       AL, (CX)
+	MOVBQZX    (DX)(DI*1), AX
+	MOVB       AL, 1(CX)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	MOVBQZX    (CX)(SI*1), SI
-	MOVB       SI, 2(AX)
-	MOVBQZX    (CX)(DI*1), SI
-	MOVB       SI, 3(AX)
-	ADDQ       $0x04, AX
-	ADDQ       $0x04, BX
+	MOVBQZX    (DX)(AX*1), AX
+	MOVB       AL, 2(CX)
+	MOVBQZX    (DX)(DI*1), AX
+	MOVB       AL, 3(CX)
+	ADDQ       $0x04, CX
+	ADDQ       $0x04, SI
 	JNZ        class_3
 	VZEROUPPER
 	RET
 
 class_3_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*1)
-	PREFETCHT0 (CX)(R8*1)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	MOVBQZX    (CX)(SI*1), SI
-	MOVB       SI, (AX)
-	MOVBQZX    (CX)(R8*1), SI
-	MOVB       SI, 1(AX)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*1)
-	PREFETCHT0 (CX)(R8*1)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	MOVBQZX    (CX)(SI*1), SI
-	MOVB       SI, 2(AX)
-	MOVBQZX    (CX)(R8*1), SI
-	MOVB       SI, 3(AX)
-	ADDQ       $0x04, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 (DX)(DI*1)
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	MOVBQZX    (DX)(AX*1), AX
+	MOVB       AL, (CX)
+	MOVBQZX    (DX)(DI*1), AX
+	MOVB       AL, 1(CX)
+	MOVQ       8(R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*1)
+	PREFETCHT0 (DX)(DI*1)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	MOVBQZX    (DX)(AX*1), AX
+	MOVB       AL, 2(CX)
+	MOVBQZX    (DX)(DI*1), AX
+	MOVB       AL, 3(CX)
+	ADDQ       $0x04, CX
+	ADDQ       $0x04, SI
 	JNZ        class_3_ahead
 	VZEROUPPER
 	RET
 
 after_3:
-	CMPQ SI, $0x02
+	CMPQ DI, $0x02
 	JNE  after_4
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_4_ahead
 
 class_4:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*2)
-	MOVWQZX    (CX)(SI*2), SI
-	MOVW       SI, (AX)
-	MOVWQZX    (CX)(DI*2), SI
-	MOVW       SI, 2(AX)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 (R9)(AX*2)
+	MOVWQZX    (DX)(AX*2), AX
+	MOVW       AX, (CX)
+	MOVWQZX    (DX)(DI*2), AX
+	MOVW       AX, 2(CX)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	MOVWQZX    (CX)(SI*2), SI
-	MOVW       SI, 4(AX)
-	MOVWQZX    (CX)(DI*2), SI
-	MOVW       SI, 6(AX)
-	ADDQ       $0x08, AX
-	ADDQ       $0x04, BX
+	MOVWQZX    (DX)(AX*2), AX
+	MOVW       AX, 4(CX)
+	MOVWQZX    (DX)(DI*2), AX
+	MOVW       AX, 6(CX)
+	ADDQ       $0x08, CX
+	ADDQ       $0x04, SI
 	JNZ        class_4
 	VZEROUPPER
 	RET
 
 class_4_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*2)
-	PREFETCHT0 (CX)(R8*2)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	MOVWQZX    (CX)(SI*2), SI
-	MOVW       SI, (AX)
-	MOVWQZX    (CX)(R8*2), SI
-	MOVW       SI, 2(AX)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*2)
-	PREFETCHT0 (CX)(R8*2)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
-	SHRQ       $0x20, R8
-	MOVWQZX    (CX)(SI*2), SI
-	MOVW       SI, 4(AX)
-	MOVWQZX    (CX)(R8*2), SI
-	MOVW       SI, 6(AX)
-	ADDQ       $0x08, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*2)
+	PREFETCHT0 (DX)(DI*2)
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	MOVWQZX    (DX)(AX*2), AX
+	MOVW       AX, (CX)
+	MOVWQZX    (DX)(DI*2), AX
+	MOVW       AX, 2(CX)
+	MOVQ       8(R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	PREFETCHT0 (DX)(AX*2)
+	PREFETCHT0 (DX)(DI*2)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	MOVWQZX    (DX)(AX*2), AX
+	MOVW       AX, 4(CX)
+	MOVWQZX    (DX)(DI*2), AX
+	MOVW       AX, 6(CX)
+	ADDQ       $0x08, CX
+	ADDQ       $0x04, SI
 	JNZ        class_4_ahead
 	VZEROUPPER
 	RET
@@ -344,96 +368,104 @@ class_4_ahead:
 after_4:
 	CMPB  masks+56(FP), $0x00
 	JEQ   after_5
-	CMPQ  SI, $0x10
+	CMPQ  DI, $0x10
 	JGT   after_5
-	MOVQ  $-1, R9
-	BZHIQ SI, R9, R9
-	KMOVQ R9, K1
-	CMPQ  DI, DX
+	MOVQ  $-1, AX
+	BZHIQ DI, AX, AX
+	KMOVQ AX, K1
+	CMPQ  R8, BX
 	JNE   class_5_ahead
 
 class_5:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (CX)(DI*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (CX)(DI*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVDQU8.Z (DX)(AX*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R8*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVDQU8.Z (DX)(AX*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R8*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_5
 	VZEROUPPER
 	RET
 
 class_5_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (CX)(R8*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVDQU8.Z (DX)(AX*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R9*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (CX)(R8*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, X0
-	VMOVDQU8   X0, K1, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVDQU8.Z (DX)(AX*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R9*1), K1, X0
+	VMOVDQU8   X0, K1, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_5_ahead
 	VZEROUPPER
 	RET
@@ -441,96 +473,104 @@ class_5_ahead:
 after_5:
 	CMPB  masks+56(FP), $0x00
 	JEQ   after_6
-	CMPQ  SI, $0x20
+	CMPQ  DI, $0x20
 	JGT   after_6
-	MOVQ  $-1, R9
-	BZHIQ SI, R9, R9
-	KMOVQ R9, K1
-	CMPQ  DI, DX
+	MOVQ  $-1, AX
+	BZHIQ DI, AX, AX
+	KMOVQ AX, K1
+	CMPQ  R8, BX
 	JNE   class_6_ahead
 
 class_6:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (CX)(DI*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (CX)(DI*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVDQU8.Z (DX)(AX*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R8*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVDQU8.Z (DX)(AX*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R8*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_6
 	VZEROUPPER
 	RET
 
 class_6_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (CX)(R8*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVDQU8.Z (DX)(AX*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R9*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (CX)(R8*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Y0
-	VMOVDQU8   Y0, K1, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVDQU8.Z (DX)(AX*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R9*1), K1, Y0
+	VMOVDQU8   Y0, K1, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_6_ahead
 	VZEROUPPER
 	RET
@@ -538,822 +578,878 @@ class_6_ahead:
 after_6:
 	CMPB  masks+56(FP), $0x00
 	JEQ   after_7
-	CMPQ  SI, $0x40
+	CMPQ  DI, $0x40
 	JGT   after_7
-	MOVQ  $-1, R9
-	BZHIQ SI, R9, R9
-	KMOVQ R9, K1
-	CMPQ  DI, DX
+	MOVQ  $-1, AX
+	BZHIQ DI, AX, AX
+	KMOVQ AX, K1
+	CMPQ  R8, BX
 	JNE   class_7_ahead
 
 class_7:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (CX)(DI*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (CX)(DI*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVDQU8.Z (DX)(AX*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R8*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	VMOVDQU8.Z (DX)(AX*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R8*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_7
 	VZEROUPPER
 	RET
 
 class_7_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (CX)(R8*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVDQU8.Z (DX)(AX*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R9*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (CX)(R8*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (CX)(R9*1), K1, Z0
-	VMOVDQU8   Z0, K1, (AX)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	VMOVDQU8.Z (DX)(AX*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (DX)(R9*1), K1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_7_ahead
 	VZEROUPPER
 	RET
 
 after_7:
-	CMPQ SI, $0x04
+	CMPQ DI, $0x04
 	JGE  after_8
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_8_ahead
 
 class_8:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVWQZX    (DI), R10
-	MOVW       R10, (AX)
-	MOVWQZX    -2(DI)(SI*1), DI
-	MOVW       DI, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (R9), DI
-	MOVW       DI, (AX)
-	MOVWQZX    -2(R9)(SI*1), DI
-	MOVW       DI, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVWQZX    (DI), R10
-	MOVW       R10, (AX)
-	MOVWQZX    -2(DI)(SI*1), DI
-	MOVW       DI, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (R9), DI
-	MOVW       DI, (AX)
-	MOVWQZX    -2(R9)(SI*1), DI
-	MOVW       DI, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	MOVWQZX    (R8), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R8)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	MOVWQZX    (R8), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R8)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_8
 	VZEROUPPER
 	RET
 
 class_8_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVWQZX    (R8), R10
-	MOVW       R10, (AX)
-	MOVWQZX    -2(R8)(SI*1), R8
-	MOVW       R8, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (R9), R8
-	MOVW       R8, (AX)
-	MOVWQZX    -2(R9)(SI*1), R8
-	MOVW       R8, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVWQZX    (R9), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R9)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVWQZX    (R8), R10
-	MOVW       R10, (AX)
-	MOVWQZX    -2(R8)(SI*1), R8
-	MOVW       R8, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (R9), R8
-	MOVW       R8, (AX)
-	MOVWQZX    -2(R9)(SI*1), R8
-	MOVW       R8, -2(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVWQZX    (R9), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R9)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_8_ahead
 	VZEROUPPER
 	RET
 
 after_8:
-	CMPQ SI, $0x08
+	CMPQ DI, $0x08
 	JGE  after_9
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_9_ahead
 
 class_9:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVL       (DI), R10
-	MOVL       R10, (AX)
-	MOVL       -4(DI)(SI*1), DI
-	MOVL       DI, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (R9), DI
-	MOVL       DI, (AX)
-	MOVL       -4(R9)(SI*1), DI
-	MOVL       DI, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVL       (DI), R10
-	MOVL       R10, (AX)
-	MOVL       -4(DI)(SI*1), DI
-	MOVL       DI, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (R9), DI
-	MOVL       DI, (AX)
-	MOVL       -4(R9)(SI*1), DI
-	MOVL       DI, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	MOVL       (R8), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R8)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	MOVL       (R8), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R8)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_9
 	VZEROUPPER
 	RET
 
 class_9_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVL       (R8), R10
-	MOVL       R10, (AX)
-	MOVL       -4(R8)(SI*1), R8
-	MOVL       R8, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (R9), R8
-	MOVL       R8, (AX)
-	MOVL       -4(R9)(SI*1), R8
-	MOVL       R8, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVL       (R9), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R9)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVL       (R8), R10
-	MOVL       R10, (AX)
-	MOVL       -4(R8)(SI*1), R8
-	MOVL       R8, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (R9), R8
-	MOVL       R8, (AX)
-	MOVL       -4(R9)(SI*1), R8
-	MOVL       R8, -4(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVL       (R9), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R9)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_9_ahead
 	VZEROUPPER
 	RET
 
 after_9:
-	CMPQ SI, $0x10
+	CMPQ DI, $0x10
 	JGE  after_10
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_10_ahead
 
 class_10:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVQ       (DI), R10
-	MOVQ       R10, (AX)
-	MOVQ       -8(DI)(SI*1), DI
-	MOVQ       DI, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (R9), DI
-	MOVQ       DI, (AX)
-	MOVQ       -8(R9)(SI*1), DI
-	MOVQ       DI, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVQ       (DI), R10
-	MOVQ       R10, (AX)
-	MOVQ       -8(DI)(SI*1), DI
-	MOVQ       DI, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (R9), DI
-	MOVQ       DI, (AX)
-	MOVQ       -8(R9)(SI*1), DI
-	MOVQ       DI, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	MOVQ       (R8), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R8)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	MOVQ       (R8), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R8)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_10
 	VZEROUPPER
 	RET
 
 class_10_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVQ       (R8), R10
-	MOVQ       R10, (AX)
-	MOVQ       -8(R8)(SI*1), R8
-	MOVQ       R8, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (R9), R8
-	MOVQ       R8, (AX)
-	MOVQ       -8(R9)(SI*1), R8
-	MOVQ       R8, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (R9), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R9)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVQ       (R8), R10
-	MOVQ       R10, (AX)
-	MOVQ       -8(R8)(SI*1), R8
-	MOVQ       R8, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (R9), R8
-	MOVQ       R8, (AX)
-	MOVQ       -8(R9)(SI*1), R8
-	MOVQ       R8, -8(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (R9), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R9)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_10_ahead
 	VZEROUPPER
 	RET
 
 after_10:
-	CMPQ SI, $0x20
+	CMPQ DI, $0x20
 	JGE  after_11
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_11_ahead
 
 class_11:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (DI), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(DI)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (R9), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(R9)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (DI), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(DI)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (R9), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(R9)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R8)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R8)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_11
 	VZEROUPPER
 	RET
 
 class_11_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (R8), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(R8)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
 	VMOVUPS    (R9), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(R9)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R9)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (R8), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(R8)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
 	VMOVUPS    (R9), X0
-	VMOVUPS    X0, (AX)
-	VMOVUPS    -16(R9)(SI*1), X0
-	VMOVUPS    X0, -16(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R9)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_11_ahead
 	VZEROUPPER
 	RET
 
 after_11:
-	CMPQ SI, $0x40
+	CMPQ DI, $0x40
 	JGE  after_12
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_12_ahead
 
 class_12:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (DI), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(DI)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (DI), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(DI)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(R8)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(R8)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_12
 	VZEROUPPER
 	RET
 
 class_12_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (R8), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(R8)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
 	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(R9)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (R8), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(R8)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
 	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(R9)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_12_ahead
 	VZEROUPPER
 	RET
 
 after_12:
-	CMPQ DI, DX
+	CMPQ R8, BX
 	JNE  class_13_ahead
 
 class_13:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (DI), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    32(DI), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(DI)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(DI)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    32(R9), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(R9)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (DI), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    32(DI), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(DI)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(DI)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    32(R9), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(R9)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(AX)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    32(R8), Y0
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(R8)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(R8)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(AX)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    32(R8), Y0
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(R8)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(R8)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_13
 	VZEROUPPER
 	RET
 
 class_13_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
-	MOVL       R9, R8
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (R8), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    32(R8), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(R8)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(R8)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(AX)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
 	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, (CX)
 	VMOVUPS    32(R9), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(R9)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
-	MOVL       R9, R8
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(R9)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(R9)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, R8
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (R8), Y0
-	VMOVUPS    Y0, (AX)
-	VMOVUPS    32(R8), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(R8)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(R8)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    32(AX), Y0
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(AX)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
 	VMOVUPS    (R9), Y0
-	VMOVUPS    Y0, (AX)
+	VMOVUPS    Y0, (CX)
 	VMOVUPS    32(R9), Y0
-	VMOVUPS    Y0, 32(AX)
-	VMOVUPS    -64(R9)(SI*1), Y0
-	VMOVUPS    Y0, -64(AX)(SI*1)
-	VMOVUPS    -32(R9)(SI*1), Y0
-	VMOVUPS    Y0, -32(AX)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    Y0, 32(CX)
+	VMOVUPS    -64(R9)(DI*1), Y0
+	VMOVUPS    Y0, -64(CX)(DI*1)
+	VMOVUPS    -32(R9)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_13_ahead
 	VZEROUPPER
 	RET
@@ -1410,11 +1506,11 @@ last:
 // func gatherMasked(packed *byte, array *byte, marks *byte, groups int, width int) int
 // Requires: AVX, AVX512F, BMI2, MMX+, POPCNT
 TEXT ·gatherMasked(SB), NOSPLIT, $0-48
-	MOVQ packed+0(FP), AX
-	MOVQ array+8(FP), CX
-	MOVQ marks+16(FP), DX
-	MOVQ groups+24(FP), BX
-	MOVQ $-1, SI
+	MOVQ packed+0(FP), CX
+	MOVQ array+8(FP), DX
+	MOVQ marks+16(FP), BX
+	MOVQ groups+24(FP), SI
+	MOVQ $-1, DI
 	CMPQ width+32(FP), $0x18
 	JEQ  width_24
 	CMPQ width+32(FP), $0x04
@@ -1431,748 +1527,794 @@ TEXT ·gatherMasked(SB), NOSPLIT, $0-48
 	JEQ  width_2
 
 width_8_group:
-	MOVWQZX     (DX), DI
-	PREFETCHT0  3072(AX)
-	MOVBLZX     DI, R8
-	KMOVW       R8, K1
-	POPCNTL     R8, R8
-	PREFETCHT0  6144(CX)
-	BZHIL       R8, SI, R9
+	MOVWQZX     (BX), R8
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R8, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R9
 	KMOVW       R9, K2
-	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R8*8), AX
-	SHRQ        $0x08, DI
-	MOVBLZX     DI, DI
-	KMOVW       DI, K1
-	POPCNTL     DI, DI
-	PREFETCHT0  6208(CX)
-	BZHIL       DI, SI, R8
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R8
+	MOVBLZX     R8, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6208(DX)
+	BZHIL       AX, DI, R8
 	KMOVW       R8, K2
-	VMOVDQU64.Z 64(CX), K1, Z0
+	VMOVDQU64.Z 64(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(DI*8), AX
-	ADDQ        $0x00000080, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_8_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 width_24:
-	MOVQ $0x0000249249249249, DI
+	MOVQ $0x0000249249249249, R8
 
 width_24_group:
-	MOVWQZX     (DX), R8
-	PDEPQ       DI, R8, R8
-	IMUL3Q      $0x07, R8, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6144(CX)
-	BZHIL       R9, SI, R10
+	MOVWQZX     (BX), R9
+	PDEPQ       R8, R9, R9
+	IMUL3Q      $0x07, R9, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6208(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6208(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 64(CX), K1, Z0
+	VMOVDQU64.Z 64(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6272(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6272(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 128(CX), K1, Z0
+	VMOVDQU64.Z 128(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6336(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6336(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 192(CX), K1, Z0
+	VMOVDQU64.Z 192(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6400(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6400(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 256(CX), K1, Z0
+	VMOVDQU64.Z 256(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R8
-	KMOVW       R8, K1
-	POPCNTL     R8, R8
-	PREFETCHT0  6464(CX)
-	BZHIL       R8, SI, R9
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6464(DX)
+	BZHIL       AX, DI, R9
 	KMOVW       R9, K2
-	VMOVDQU64.Z 320(CX), K1, Z0
+	VMOVDQU64.Z 320(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R8*8), AX
-	ADDQ        $0x00000180, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	ADDQ        $0x00000180, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_24_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 width_4:
 width_4_group:
-	MOVWQZX     (DX), DI
-	PREFETCHT0  3072(AX)
-	MOVWLZX     DI, DI
-	KMOVW       DI, K1
-	POPCNTL     DI, DI
-	PREFETCHT0  6144(CX)
-	BZHIL       DI, SI, R8
+	MOVWQZX     (BX), R8
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVWLZX     R8, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R8
 	KMOVW       R8, K2
-	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VMOVDQU32   Z0, K2, (AX)
-	LEAQ        (AX)(DI*4), AX
-	ADDQ        $0x00000040, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VMOVDQU32   Z0, K2, (CX)
+	LEAQ        (CX)(AX*4), CX
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_4_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 width_12:
-	MOVQ $0x0000249249249249, DI
+	MOVQ $0x0000249249249249, R8
 
 width_12_group:
-	MOVWQZX     (DX), R8
-	PDEPQ       DI, R8, R8
-	IMUL3Q      $0x07, R8, R8
-	PREFETCHT0  3072(AX)
-	MOVWLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6144(CX)
-	BZHIL       R9, SI, R10
+	MOVWQZX     (BX), R9
+	PDEPQ       R8, R9, R9
+	IMUL3Q      $0x07, R9, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVWLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VMOVDQU32   Z0, K2, (AX)
-	LEAQ        (AX)(R9*4), AX
-	SHRQ        $0x10, R8
-	MOVWLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6208(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU32   Z0, K2, (CX)
+	LEAQ        (CX)(AX*4), CX
+	SHRQ        $0x10, R9
+	MOVWLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6208(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU32.Z 64(CX), K1, Z0
+	VMOVDQU32.Z 64(DX), K1, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VMOVDQU32   Z0, K2, (AX)
-	LEAQ        (AX)(R9*4), AX
-	SHRQ        $0x10, R8
-	PREFETCHT0  3072(AX)
-	MOVWLZX     R8, R8
-	KMOVW       R8, K1
-	POPCNTL     R8, R8
-	PREFETCHT0  6272(CX)
-	BZHIL       R8, SI, R9
+	VMOVDQU32   Z0, K2, (CX)
+	LEAQ        (CX)(AX*4), CX
+	SHRQ        $0x10, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVWLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6272(DX)
+	BZHIL       AX, DI, R9
 	KMOVW       R9, K2
-	VMOVDQU32.Z 128(CX), K1, Z0
+	VMOVDQU32.Z 128(DX), K1, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VMOVDQU32   Z0, K2, (AX)
-	LEAQ        (AX)(R8*4), AX
-	ADDQ        $0x000000c0, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VMOVDQU32   Z0, K2, (CX)
+	LEAQ        (CX)(AX*4), CX
+	ADDQ        $0x000000c0, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_12_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 width_16:
-	MOVQ $0x0000000055555555, DI
+	MOVQ $0x0000000055555555, R8
 
 width_16_group:
-	MOVWQZX     (DX), R8
-	PDEPQ       DI, R8, R8
-	IMUL3Q      $0x03, R8, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6144(CX)
-	BZHIL       R9, SI, R10
+	MOVWQZX     (BX), R9
+	PDEPQ       R8, R9, R9
+	IMUL3Q      $0x03, R9, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6208(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6208(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 64(CX), K1, Z0
+	VMOVDQU64.Z 64(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6272(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6272(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 128(CX), K1, Z0
+	VMOVDQU64.Z 128(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R8
-	KMOVW       R8, K1
-	POPCNTL     R8, R8
-	PREFETCHT0  6336(CX)
-	BZHIL       R8, SI, R9
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6336(DX)
+	BZHIL       AX, DI, R9
 	KMOVW       R9, K2
-	VMOVDQU64.Z 192(CX), K1, Z0
+	VMOVDQU64.Z 192(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R8*8), AX
-	ADDQ        $0x00000100, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_16_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 width_32:
-	MOVQ $0x1111111111111111, DI
+	MOVQ $0x1111111111111111, R8
 
 width_32_group:
-	MOVWQZX     (DX), R8
-	PDEPQ       DI, R8, R8
-	IMUL3Q      $0x0f, R8, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6144(CX)
-	BZHIL       R9, SI, R10
+	MOVWQZX     (BX), R9
+	PDEPQ       R8, R9, R9
+	IMUL3Q      $0x0f, R9, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6208(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6208(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 64(CX), K1, Z0
+	VMOVDQU64.Z 64(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6272(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6272(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 128(CX), K1, Z0
+	VMOVDQU64.Z 128(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6336(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6336(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 192(CX), K1, Z0
+	VMOVDQU64.Z 192(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6400(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6400(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 256(CX), K1, Z0
+	VMOVDQU64.Z 256(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6464(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6464(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 320(CX), K1, Z0
+	VMOVDQU64.Z 320(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	PREFETCHT0  3072(AX)
-	MOVBLZX     R8, R9
-	KMOVW       R9, K1
-	POPCNTL     R9, R9
-	PREFETCHT0  6528(CX)
-	BZHIL       R9, SI, R10
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6528(DX)
+	BZHIL       AX, DI, R10
 	KMOVW       R10, K2
-	VMOVDQU64.Z 384(CX), K1, Z0
+	VMOVDQU64.Z 384(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R9*8), AX
-	SHRQ        $0x08, R8
-	MOVBLZX     R8, R8
-	KMOVW       R8, K1
-	POPCNTL     R8, R8
-	PREFETCHT0  6592(CX)
-	BZHIL       R8, SI, R9
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	SHRQ        $0x08, R9
+	MOVBLZX     R9, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6592(DX)
+	BZHIL       AX, DI, R9
 	KMOVW       R9, K2
-	VMOVDQU64.Z 448(CX), K1, Z0
+	VMOVDQU64.Z 448(DX), K1, Z0
 	VPCOMPRESSQ Z0, K1, Z0
-	VMOVDQU64   Z0, K2, (AX)
-	LEAQ        (AX)(R8*8), AX
-	ADDQ        $0x00000200, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VMOVDQU64   Z0, K2, (CX)
+	LEAQ        (CX)(AX*8), CX
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_32_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 width_1:
 width_1_group:
-	MOVWQZX     (DX), DI
-	PREFETCHT0  3072(AX)
-	MOVWLZX     DI, DI
-	KMOVW       DI, K1
-	POPCNTL     DI, DI
-	PREFETCHT0  6144(CX)
-	BZHIL       DI, SI, R8
+	MOVWQZX     (BX), R8
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVWLZX     R8, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R8
 	KMOVW       R8, K2
-	VPMOVZXBD.Z (CX), K1, Z0
+	VPMOVZXBD.Z (DX), K1, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VPMOVDB     Z0, K2, (AX)
-	LEAQ        (AX)(DI*1), AX
-	ADDQ        $0x00000010, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VPMOVDB     Z0, K2, (CX)
+	LEAQ        (CX)(AX*1), CX
+	ADDQ        $0x00000010, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_1_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 width_2:
 width_2_group:
-	MOVWQZX     (DX), DI
-	PREFETCHT0  3072(AX)
-	MOVWLZX     DI, DI
-	KMOVW       DI, K1
-	POPCNTL     DI, DI
-	PREFETCHT0  6144(CX)
-	BZHIL       DI, SI, R8
+	MOVWQZX     (BX), R8
+	LEAQ        3072(CX), AX
+	WORD        $0x0d0f
+	BYTE        $0x08
+	MOVWLZX     R8, AX
+	KMOVW       AX, K1
+	POPCNTL     AX, AX
+	PREFETCHT0  6144(DX)
+	BZHIL       AX, DI, R8
 	KMOVW       R8, K2
-	VPMOVZXWD.Z (CX), K1, Z0
+	VPMOVZXWD.Z (DX), K1, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VPMOVDW     Z0, K2, (AX)
-	LEAQ        (AX)(DI*2), AX
-	ADDQ        $0x00000020, CX
-	ADDQ        $0x02, DX
-	DECQ        BX
+	VPMOVDW     Z0, K2, (CX)
+	LEAQ        (CX)(AX*2), CX
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x02, BX
+	DECQ        SI
 	JNZ         width_2_group
-	SUBQ        packed+0(FP), AX
-	MOVQ        AX, ret+40(FP)
+	SUBQ        packed+0(FP), CX
+	MOVQ        CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
 // func scatterListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
 // Requires: AVX, AVX512BW, AVX512VL, BMI2, MMX+
 TEXT ·scatterListed(SB), NOSPLIT, $0-57
-	MOVQ packed+0(FP), AX
-	MOVQ array+8(FP), CX
-	MOVQ positions+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVQ width+32(FP), SI
-	MOVQ ahead+40(FP), DI
+	MOVQ packed+0(FP), CX
+	MOVQ array+8(FP), DX
+	MOVQ positions+16(FP), BX
+	MOVQ n+24(FP), SI
+	MOVQ width+32(FP), DI
+	MOVQ ahead+40(FP), AX
 	MOVQ beyond+48(FP), R8
 
 	// The count runs from -n up to 0.
-	LEAQ (DX)(BX*4), DX
-	LEAQ (DX)(DI*4), DI
-	NEGQ BX
-	ADDQ CX, R8
-	CMPQ SI, $0x08
+	LEAQ (BX)(SI*4), BX
+	LEAQ (BX)(AX*4), AX
+	NEGQ SI
+	ADDQ DX, R8
+	CMPQ DI, $0x08
 	JNE  after_0
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_0_ahead
 
 class_0:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (R8)(DI*8), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (CX), AX
+	MOVQ       AX, (DX)(DI*8)
+	MOVQ       8(CX), AX
+	MOVQ       AX, (DX)(R9*8)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*8)
-	MOVQ       (AX), R9
-	MOVQ       R9, (CX)(SI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, (CX)(DI*8)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
-	SHRQ       $0x20, DI
-	MOVQ       16(AX), R9
-	MOVQ       R9, (CX)(SI*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, (CX)(DI*8)
-	ADDQ       $0x20, AX
-	ADDQ       $0x04, BX
+	MOVQ       16(CX), R9
+	MOVQ       R9, (DX)(AX*8)
+	MOVQ       24(CX), AX
+	MOVQ       AX, (DX)(DI*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x04, SI
 	JNZ        class_0
 	VZEROUPPER
 	RET
 
 class_0_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*8)
-	PREFETCHT0 (CX)(R8*8)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 (DX)(R8*8)
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVQ       (AX), R9
-	MOVQ       R9, (CX)(SI*8)
-	MOVQ       8(AX), SI
-	MOVQ       SI, (CX)(R8*8)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
+	MOVQ       (CX), R9
+	MOVQ       R9, (DX)(DI*8)
+	MOVQ       8(CX), DI
+	MOVQ       DI, (DX)(R8*8)
+	MOVQ       8(AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*8)
-	PREFETCHT0 (CX)(R8*8)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 (DX)(R8*8)
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVQ       16(AX), R9
-	MOVQ       R9, (CX)(SI*8)
-	MOVQ       24(AX), SI
-	MOVQ       SI, (CX)(R8*8)
-	ADDQ       $0x20, AX
-	ADDQ       $0x04, BX
+	MOVQ       16(CX), R9
+	MOVQ       R9, (DX)(DI*8)
+	MOVQ       24(CX), DI
+	MOVQ       DI, (DX)(R8*8)
+	ADDQ       $0x20, CX
+	ADDQ       $0x04, SI
 	JNZ        class_0_ahead
 	VZEROUPPER
 	RET
 
 after_0:
-	CMPQ SI, $0x04
+	CMPQ DI, $0x04
 	JNE  after_1
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_1_ahead
 
 class_1:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (R8)(DI*4), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVL       (CX), AX
+	MOVL       AX, (DX)(DI*4)
+	MOVL       4(CX), AX
+	MOVL       AX, (DX)(R9*4)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*4)
-	MOVL       (AX), R9
-	MOVL       R9, (CX)(SI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, (CX)(DI*4)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
-	SHRQ       $0x20, DI
-	MOVL       8(AX), R9
-	MOVL       R9, (CX)(SI*4)
-	MOVL       12(AX), SI
-	MOVL       SI, (CX)(DI*4)
-	ADDQ       $0x10, AX
-	ADDQ       $0x04, BX
+	MOVL       8(CX), R9
+	MOVL       R9, (DX)(AX*4)
+	MOVL       12(CX), AX
+	MOVL       AX, (DX)(DI*4)
+	ADDQ       $0x10, CX
+	ADDQ       $0x04, SI
 	JNZ        class_1
 	VZEROUPPER
 	RET
 
 class_1_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*4)
-	PREFETCHT0 (CX)(R8*4)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 (DX)(R8*4)
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVL       (AX), R9
-	MOVL       R9, (CX)(SI*4)
-	MOVL       4(AX), SI
-	MOVL       SI, (CX)(R8*4)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
+	MOVL       (CX), R9
+	MOVL       R9, (DX)(DI*4)
+	MOVL       4(CX), DI
+	MOVL       DI, (DX)(R8*4)
+	MOVQ       8(AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*4)
-	PREFETCHT0 (CX)(R8*4)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 (DX)(R8*4)
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVL       8(AX), R9
-	MOVL       R9, (CX)(SI*4)
-	MOVL       12(AX), SI
-	MOVL       SI, (CX)(R8*4)
-	ADDQ       $0x10, AX
-	ADDQ       $0x04, BX
+	MOVL       8(CX), R9
+	MOVL       R9, (DX)(DI*4)
+	MOVL       12(CX), DI
+	MOVL       DI, (DX)(R8*4)
+	ADDQ       $0x10, CX
+	ADDQ       $0x04, SI
 	JNZ        class_1_ahead
 	VZEROUPPER
 	RET
 
 after_1:
-	CMPQ SI, $0x10
+	CMPQ DI, $0x10
 	JNE  after_2
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_2_ahead
 
 class_2:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R10*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R10*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_2
 	VZEROUPPER
 	RET
 
 class_2_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	PREFETCHT0 (CX)(R8*1)
-	PREFETCHT0 (CX)(R9*1)
-	MOVQ       (DX)(BX*4), R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R9*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	PREFETCHT0 (CX)(R8*1)
-	PREFETCHT0 (CX)(R9*1)
-	MOVQ       8(DX)(BX*4), R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	PREFETCHT0 (DX)(R8*1)
+	PREFETCHT0 (DX)(R9*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(R9*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_2_ahead
 	VZEROUPPER
 	RET
 
 after_2:
-	CMPQ SI, $0x01
+	CMPQ DI, $0x01
 	JNE  after_3
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_3_ahead
 
 class_3:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (R8)(DI*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVBQZX    (CX), AX
+	MOVB       AL, (DX)(DI*1)
+	MOVBQZX    1(CX), AX
+	MOVB       AL, (DX)(R9*1)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*1)
-	MOVBQZX    (AX), R9
-	MOVB       R9, (CX)(SI*1)
-	MOVBQZX    1(AX), SI
-	MOVB       SI, (CX)(DI*1)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
-	SHRQ       $0x20, DI
-	MOVBQZX    2(AX), R9
-	MOVB       R9, (CX)(SI*1)
-	MOVBQZX    3(AX), SI
-	MOVB       SI, (CX)(DI*1)
-	ADDQ       $0x04, AX
-	ADDQ       $0x04, BX
+	MOVBQZX    2(CX), R9
+	MOVB       R9, (DX)(AX*1)
+	MOVBQZX    3(CX), AX
+	MOVB       AL, (DX)(DI*1)
+	ADDQ       $0x04, CX
+	ADDQ       $0x04, SI
 	JNZ        class_3
 	VZEROUPPER
 	RET
 
 class_3_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*1)
-	PREFETCHT0 (CX)(R8*1)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVBQZX    (AX), R9
-	MOVB       R9, (CX)(SI*1)
-	MOVBQZX    1(AX), SI
-	MOVB       SI, (CX)(R8*1)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
+	MOVBQZX    (CX), R9
+	MOVB       R9, (DX)(DI*1)
+	MOVBQZX    1(CX), DI
+	MOVB       DI, (DX)(R8*1)
+	MOVQ       8(AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*1)
-	PREFETCHT0 (CX)(R8*1)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 (DX)(R8*1)
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVBQZX    2(AX), R9
-	MOVB       R9, (CX)(SI*1)
-	MOVBQZX    3(AX), SI
-	MOVB       SI, (CX)(R8*1)
-	ADDQ       $0x04, AX
-	ADDQ       $0x04, BX
+	MOVBQZX    2(CX), R9
+	MOVB       R9, (DX)(DI*1)
+	MOVBQZX    3(CX), DI
+	MOVB       DI, (DX)(R8*1)
+	ADDQ       $0x04, CX
+	ADDQ       $0x04, SI
 	JNZ        class_3_ahead
 	VZEROUPPER
 	RET
 
 after_3:
-	CMPQ SI, $0x02
+	CMPQ DI, $0x02
 	JNE  after_4
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_4_ahead
 
 class_4:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), DI
-	MOVL       DI, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (R8)(DI*2), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVWQZX    (CX), AX
+	MOVW       AX, (DX)(DI*2)
+	MOVWQZX    2(CX), AX
+	MOVW       AX, (DX)(R9*2)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
 	SHRQ       $0x20, DI
-	PREFETCHT0 (R8)(SI*2)
-	MOVWQZX    (AX), R9
-	MOVW       R9, (CX)(SI*2)
-	MOVWQZX    2(AX), SI
-	MOVW       SI, (CX)(DI*2)
-	MOVQ       8(DX)(BX*4), DI
-	MOVL       DI, SI
-	SHRQ       $0x20, DI
-	MOVWQZX    4(AX), R9
-	MOVW       R9, (CX)(SI*2)
-	MOVWQZX    6(AX), SI
-	MOVW       SI, (CX)(DI*2)
-	ADDQ       $0x08, AX
-	ADDQ       $0x04, BX
+	MOVWQZX    4(CX), R9
+	MOVW       R9, (DX)(AX*2)
+	MOVWQZX    6(CX), AX
+	MOVW       AX, (DX)(DI*2)
+	ADDQ       $0x08, CX
+	ADDQ       $0x04, SI
 	JNZ        class_4
 	VZEROUPPER
 	RET
 
 class_4_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*2)
-	PREFETCHT0 (CX)(R8*2)
-	MOVQ       (DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*2)
+	PREFETCHT0 (DX)(R8*2)
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVWQZX    (AX), R9
-	MOVW       R9, (CX)(SI*2)
-	MOVWQZX    2(AX), SI
-	MOVW       SI, (CX)(R8*2)
-	MOVQ       8(DI)(BX*4), R8
-	MOVL       R8, SI
+	MOVWQZX    (CX), R9
+	MOVW       R9, (DX)(DI*2)
+	MOVWQZX    2(CX), DI
+	MOVW       DI, (DX)(R8*2)
+	MOVQ       8(AX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	PREFETCHT0 (CX)(SI*2)
-	PREFETCHT0 (CX)(R8*2)
-	MOVQ       8(DX)(BX*4), R8
-	MOVL       R8, SI
+	PREFETCHT0 (DX)(DI*2)
+	PREFETCHT0 (DX)(R8*2)
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, DI
 	SHRQ       $0x20, R8
-	MOVWQZX    4(AX), R9
-	MOVW       R9, (CX)(SI*2)
-	MOVWQZX    6(AX), SI
-	MOVW       SI, (CX)(R8*2)
-	ADDQ       $0x08, AX
-	ADDQ       $0x04, BX
+	MOVWQZX    4(CX), R9
+	MOVW       R9, (DX)(DI*2)
+	MOVWQZX    6(CX), DI
+	MOVW       DI, (DX)(R8*2)
+	ADDQ       $0x08, CX
+	ADDQ       $0x04, SI
 	JNZ        class_4_ahead
 	VZEROUPPER
 	RET
@@ -2180,96 +2322,104 @@ class_4_ahead:
 after_4:
 	CMPB  masks+56(FP), $0x00
 	JEQ   after_5
-	CMPQ  SI, $0x10
+	CMPQ  DI, $0x10
 	JGT   after_5
 	MOVQ  $-1, R9
-	BZHIQ SI, R9, R9
+	BZHIQ DI, R9, R9
 	KMOVQ R9, K1
-	CMPQ  DI, DX
+	CMPQ  AX, BX
 	JNE   class_5_ahead
 
 class_5:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R10*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R10*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_5
 	VZEROUPPER
 	RET
 
 class_5_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, X0
-	VMOVDQU8   X0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, X0
+	VMOVDQU8   X0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_5_ahead
 	VZEROUPPER
 	RET
@@ -2277,96 +2427,104 @@ class_5_ahead:
 after_5:
 	CMPB  masks+56(FP), $0x00
 	JEQ   after_6
-	CMPQ  SI, $0x20
+	CMPQ  DI, $0x20
 	JGT   after_6
 	MOVQ  $-1, R9
-	BZHIQ SI, R9, R9
+	BZHIQ DI, R9, R9
 	KMOVQ R9, K1
-	CMPQ  DI, DX
+	CMPQ  AX, BX
 	JNE   class_6_ahead
 
 class_6:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R10*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R10*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_6
 	VZEROUPPER
 	RET
 
 class_6_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Y0
-	VMOVDQU8   Y0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Y0
+	VMOVDQU8   Y0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_6_ahead
 	VZEROUPPER
 	RET
@@ -2374,822 +2532,878 @@ class_6_ahead:
 after_6:
 	CMPB  masks+56(FP), $0x00
 	JEQ   after_7
-	CMPQ  SI, $0x40
+	CMPQ  DI, $0x40
 	JGT   after_7
 	MOVQ  $-1, R9
-	BZHIQ SI, R9, R9
+	BZHIQ DI, R9, R9
 	KMOVQ R9, K1
-	CMPQ  DI, DX
+	CMPQ  AX, BX
 	JNE   class_7_ahead
 
 class_7:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(DI*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R10*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R10*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_7
 	VZEROUPPER
 	RET
 
 class_7_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(R8*1)
-	ADDQ       SI, AX
-	VMOVDQU8.Z (AX), K1, Z0
-	VMOVDQU8   Z0, K1, (CX)(R9*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R8*1)
+	ADDQ       DI, CX
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8   Z0, K1, (DX)(R9*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_7_ahead
 	VZEROUPPER
 	RET
 
 after_7:
-	CMPQ SI, $0x04
+	CMPQ DI, $0x04
 	JGE  after_8
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_8_ahead
 
 class_8:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVWQZX    (AX), R10
-	MOVW       R10, (DI)
-	MOVWQZX    -2(AX)(SI*1), R10
-	MOVW       R10, -2(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (AX), DI
-	MOVW       DI, (R9)
-	MOVWQZX    -2(AX)(SI*1), DI
-	MOVW       DI, -2(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVWQZX    (AX), R10
-	MOVW       R10, (DI)
-	MOVWQZX    -2(AX)(SI*1), R10
-	MOVW       R10, -2(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (AX), DI
-	MOVW       DI, (R9)
-	MOVWQZX    -2(AX)(SI*1), DI
-	MOVW       DI, -2(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R9)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R10)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R9)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R10)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_8
 	VZEROUPPER
 	RET
 
 class_8_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVWQZX    (AX), R10
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	MOVWQZX    (CX), R10
 	MOVW       R10, (R8)
-	MOVWQZX    -2(AX)(SI*1), R10
-	MOVW       R10, -2(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (AX), R8
+	MOVWQZX    -2(CX)(DI*1), R10
+	MOVW       R10, -2(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVWQZX    (CX), R8
 	MOVW       R8, (R9)
-	MOVWQZX    -2(AX)(SI*1), R8
-	MOVW       R8, -2(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	MOVWQZX    -2(CX)(DI*1), R8
+	MOVW       R8, -2(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVWQZX    (AX), R10
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	MOVWQZX    (CX), R10
 	MOVW       R10, (R8)
-	MOVWQZX    -2(AX)(SI*1), R10
-	MOVW       R10, -2(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVWQZX    (AX), R8
+	MOVWQZX    -2(CX)(DI*1), R10
+	MOVW       R10, -2(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVWQZX    (CX), R8
 	MOVW       R8, (R9)
-	MOVWQZX    -2(AX)(SI*1), R8
-	MOVW       R8, -2(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	MOVWQZX    -2(CX)(DI*1), R8
+	MOVW       R8, -2(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_8_ahead
 	VZEROUPPER
 	RET
 
 after_8:
-	CMPQ SI, $0x08
+	CMPQ DI, $0x08
 	JGE  after_9
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_9_ahead
 
 class_9:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVL       (AX), R10
-	MOVL       R10, (DI)
-	MOVL       -4(AX)(SI*1), R10
-	MOVL       R10, -4(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (AX), DI
-	MOVL       DI, (R9)
-	MOVL       -4(AX)(SI*1), DI
-	MOVL       DI, -4(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVL       (AX), R10
-	MOVL       R10, (DI)
-	MOVL       -4(AX)(SI*1), R10
-	MOVL       R10, -4(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (AX), DI
-	MOVL       DI, (R9)
-	MOVL       -4(AX)(SI*1), DI
-	MOVL       DI, -4(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	MOVL       (CX), AX
+	MOVL       AX, (R9)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	MOVL       (CX), AX
+	MOVL       AX, (R10)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	MOVL       (CX), AX
+	MOVL       AX, (R9)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	MOVL       (CX), AX
+	MOVL       AX, (R10)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_9
 	VZEROUPPER
 	RET
 
 class_9_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVL       (AX), R10
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	MOVL       (CX), R10
 	MOVL       R10, (R8)
-	MOVL       -4(AX)(SI*1), R10
-	MOVL       R10, -4(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (AX), R8
+	MOVL       -4(CX)(DI*1), R10
+	MOVL       R10, -4(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVL       (CX), R8
 	MOVL       R8, (R9)
-	MOVL       -4(AX)(SI*1), R8
-	MOVL       R8, -4(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	MOVL       -4(CX)(DI*1), R8
+	MOVL       R8, -4(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVL       (AX), R10
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	MOVL       (CX), R10
 	MOVL       R10, (R8)
-	MOVL       -4(AX)(SI*1), R10
-	MOVL       R10, -4(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVL       (AX), R8
+	MOVL       -4(CX)(DI*1), R10
+	MOVL       R10, -4(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVL       (CX), R8
 	MOVL       R8, (R9)
-	MOVL       -4(AX)(SI*1), R8
-	MOVL       R8, -4(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	MOVL       -4(CX)(DI*1), R8
+	MOVL       R8, -4(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_9_ahead
 	VZEROUPPER
 	RET
 
 after_9:
-	CMPQ SI, $0x10
+	CMPQ DI, $0x10
 	JGE  after_10
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_10_ahead
 
 class_10:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVQ       (AX), R10
-	MOVQ       R10, (DI)
-	MOVQ       -8(AX)(SI*1), R10
-	MOVQ       R10, -8(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (AX), DI
-	MOVQ       DI, (R9)
-	MOVQ       -8(AX)(SI*1), DI
-	MOVQ       DI, -8(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	MOVQ       (AX), R10
-	MOVQ       R10, (DI)
-	MOVQ       -8(AX)(SI*1), R10
-	MOVQ       R10, -8(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (AX), DI
-	MOVQ       DI, (R9)
-	MOVQ       -8(AX)(SI*1), DI
-	MOVQ       DI, -8(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	MOVQ       (CX), AX
+	MOVQ       AX, (R9)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	MOVQ       (CX), AX
+	MOVQ       AX, (R10)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	MOVQ       (CX), AX
+	MOVQ       AX, (R9)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	MOVQ       (CX), AX
+	MOVQ       AX, (R10)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_10
 	VZEROUPPER
 	RET
 
 class_10_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVQ       (AX), R10
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	MOVQ       (CX), R10
 	MOVQ       R10, (R8)
-	MOVQ       -8(AX)(SI*1), R10
-	MOVQ       R10, -8(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (AX), R8
+	MOVQ       -8(CX)(DI*1), R10
+	MOVQ       R10, -8(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (CX), R8
 	MOVQ       R8, (R9)
-	MOVQ       -8(AX)(SI*1), R8
-	MOVQ       R8, -8(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	MOVQ       -8(CX)(DI*1), R8
+	MOVQ       R8, -8(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	MOVQ       (AX), R10
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	MOVQ       (CX), R10
 	MOVQ       R10, (R8)
-	MOVQ       -8(AX)(SI*1), R10
-	MOVQ       R10, -8(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	MOVQ       (AX), R8
+	MOVQ       -8(CX)(DI*1), R10
+	MOVQ       R10, -8(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (CX), R8
 	MOVQ       R8, (R9)
-	MOVQ       -8(AX)(SI*1), R8
-	MOVQ       R8, -8(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	MOVQ       -8(CX)(DI*1), R8
+	MOVQ       R8, -8(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_10_ahead
 	VZEROUPPER
 	RET
 
 after_10:
-	CMPQ SI, $0x20
+	CMPQ DI, $0x20
 	JGE  after_11
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_11_ahead
 
 class_11:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (DI)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), X0
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
 	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (DI)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), X0
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R10)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
 	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R10)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_11
 	VZEROUPPER
 	RET
 
 class_11_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (AX), X0
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), X0
 	VMOVUPS    X0, (R8)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), X0
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
 	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (AX), X0
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), X0
 	VMOVUPS    X0, (R8)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), X0
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
 	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(AX)(SI*1), X0
-	VMOVUPS    X0, -16(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_11_ahead
 	VZEROUPPER
 	RET
 
 after_11:
-	CMPQ SI, $0x40
+	CMPQ DI, $0x40
 	JGE  after_12
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_12_ahead
 
 class_12:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (AX), Y0
-	VMOVUPS    Y0, (DI)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (AX), Y0
-	VMOVUPS    Y0, (DI)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_12
 	VZEROUPPER
 	RET
 
 class_12_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (AX), Y0
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R8)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (AX), Y0
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R8)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_12_ahead
 	VZEROUPPER
 	RET
 
 after_12:
-	CMPQ DI, DX
+	CMPQ AX, BX
 	JNE  class_13_ahead
 
 class_13:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (AX), Y0
-	VMOVUPS    Y0, (DI)
-	VMOVUPS    32(AX), Y0
-	VMOVUPS    Y0, 32(DI)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(DI)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    32(AX), Y0
+	VMOVUPS    32(CX), Y0
 	VMOVUPS    Y0, 32(R9)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(R9)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DX)(BX*4), R9
-	MOVL       R9, DI
-	SHRQ       $0x20, R9
-	IMULQ      SI, DI
-	IMULQ      SI, R9
-	PREFETCHT0 (R8)(DI*1)
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       CX, DI
-	VMOVUPS    (AX), Y0
-	VMOVUPS    Y0, (DI)
-	VMOVUPS    32(AX), Y0
-	VMOVUPS    Y0, 32(DI)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(DI)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(DI)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R9)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    32(CX), Y0
+	VMOVUPS    Y0, 32(R10)
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R10)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    32(AX), Y0
+	VMOVUPS    32(CX), Y0
 	VMOVUPS    Y0, 32(R9)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(R9)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R9)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    32(CX), Y0
+	VMOVUPS    Y0, 32(R10)
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R10)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_13
 	VZEROUPPER
 	RET
 
 class_13_ahead:
-	PREFETCHT0 3072(AX)
-	MOVQ       (DI)(BX*4), R9
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       (DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (AX), Y0
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R8)
-	VMOVUPS    32(AX), Y0
+	VMOVUPS    32(CX), Y0
 	VMOVUPS    Y0, 32(R8)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(R8)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R8)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    32(AX), Y0
+	VMOVUPS    32(CX), Y0
 	VMOVUPS    Y0, 32(R9)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(R9)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	PREFETCHT0 3072(AX)
-	MOVQ       8(DI)(BX*4), R9
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R9)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(SI*1)
-	ADDQ       CX, R9
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
 	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(SI*1)
-	MOVQ       8(DX)(BX*4), R9
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
 	MOVL       R9, R8
 	SHRQ       $0x20, R9
-	IMULQ      SI, R8
-	IMULQ      SI, R9
-	ADDQ       CX, R8
-	VMOVUPS    (AX), Y0
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R8)
-	VMOVUPS    32(AX), Y0
+	VMOVUPS    32(CX), Y0
 	VMOVUPS    Y0, 32(R8)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(R8)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R8)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       CX, R9
-	VMOVUPS    (AX), Y0
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R8)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R9)
-	VMOVUPS    32(AX), Y0
+	VMOVUPS    32(CX), Y0
 	VMOVUPS    Y0, 32(R9)
-	VMOVUPS    -64(AX)(SI*1), Y0
-	VMOVUPS    Y0, -64(R9)(SI*1)
-	VMOVUPS    -32(AX)(SI*1), Y0
-	VMOVUPS    Y0, -32(R9)(SI*1)
-	ADDQ       SI, AX
-	ADDQ       $0x04, BX
+	VMOVUPS    -64(CX)(DI*1), Y0
+	VMOVUPS    Y0, -64(R9)(DI*1)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
 	JNZ        class_13_ahead
 	VZEROUPPER
 	RET

@@ -6,7 +6,7 @@ const (
 	// Marks pay if at least one position in this many is listed.
 	markSparsity = 5
 	// stageBytes is how much is gathered in the first-level cache before it is streamed out.
-	stageBytes = 8 << 10
+	stageBytes = 16 << 10
 	// prefetchAhead is how many positions on an unordered list prefetches.
 	prefetchAhead = 128
 	// batch is how many positions are decoded at a time.

@@ -8,59 +8,120 @@ import (
 	"github.com/riffle-go/riffle/internal/kernel/_asm/vec"
 )
 
-// A loop holds the registers that a kernel's variants share.
+// A loop takes the same bytes from each member of every group in a batch.
 type loop struct {
-	unit
-	first, rest                   []reg.GPVirtual // by part
-	index, last, item, next, step reg.GPVirtual
+	*walk
+	bytes       int             // in one move
+	first, rest []reg.GPVirtual // for each move
+	plain       bool            // an item is one number
+	exit        string
 }
 
-func newLoop(u unit) *loop {
-	arg := func(name string) reg.GPVirtual { return vec.Copy(vec.Arg(name)) }
-	parts := func(name string) []reg.GPVirtual {
-		bases := []reg.GPVirtual{arg(name)}
-		if u.parts == 2 {
-			bases = append(bases, vec.Copy(bases[0]))
-			build.ADDQ(vec.Arg("second"), bases[1])
-		}
-		return bases
+// heldOffsets is how many members' offsets can stay in registers.
+const heldOffsets = 4
+
+func (l *loop) move(from, to operand.Op) {
+	switch l.bytes {
+	case 4:
+		build.VMOVSS(from, to)
+	case 8:
+		build.VMOVSD(from, to)
+	default:
+		build.VMOVUPS(from, to)
 	}
-	return &loop{u, parts("first"), parts("rest"), arg("from"), arg("last"), arg("item"), arg("next"), arg("step")}
 }
 
+func (l *loop) load(m operand.Mem) reg.VecVirtual {
+	v := max(vec.XMM, vec.Width(l.bytes)).New()
+	l.move(m, v)
+	return v
+}
+
+// at returns a member's part for each move.
+func (l *loop) at(bases []reg.GPVirtual, offset reg.GPVirtual) (parts []operand.Mem) {
+	scale := 1
+	if l.plain {
+		scale = l.number
+	}
+	for _, base := range bases {
+		parts = append(parts, vec.At(base).Idx(offset, uint8(scale)))
+	}
+	return parts
+}
+
+func (l *loop) loadAll(parts []operand.Mem) (values []reg.VecVirtual) {
+	for _, m := range parts {
+		values = append(values, l.load(m))
+	}
+	return values
+}
+
+func (l *loop) combineAll(parts []operand.Mem, sums []reg.VecVirtual) {
+	for i, m := range parts {
+		switch {
+		case l.bytes >= int(vec.XMM):
+			l.combine(m, sums[i])
+		case l.bytes == l.number && l.single != nil:
+			l.single(m, sums[i], sums[i])
+		default:
+			l.combine(l.load(m), sums[i])
+		}
+	}
+}
+
+func (l *loop) storeAll(sums []reg.VecVirtual, parts []operand.Mem) {
+	for i, m := range parts {
+		l.move(sums[i], m)
+	}
+}
+
+// emit emits a variant's loop. All parts are read before any is written, since they may overlap.
 func (l *loop) emit(v variant, label string) {
 	build.Label(label)
-	// An offset is worked out at its first use, which spares registers.
 	offsets := make([]reg.GPVirtual, v.size)
-	member := func(i, part int) operand.Mem {
-		if offsets[i] == nil {
-			offsets[i] = build.GP64()
-			build.MOVL(vec.At(l.index).Offset(4*i), offsets[i].As32())
-			build.IMULQ(l.item, offsets[i])
+	member := func(i int) []operand.Mem {
+		switch index := vec.At(l.index).Offset(4 * i); {
+		case offsets[i] != nil && (v.size <= heldOffsets || l.plain):
+		case !l.plain:
+			offsets[i] = l.scaled(index)
+		case i%2 == 0 && i+1 < v.size:
+			offsets[i], offsets[i+1] = build.GP64(), vec.Copy(index)
+			build.MOVL(offsets[i+1].As32(), offsets[i].As32())
+			build.SHRQ(operand.U8(32), offsets[i+1])
+		default:
+			offsets[i] = load32(index)
 		}
-		if i == 0 && v.mode != all {
-			return vec.At(l.first[part]).Idx(offsets[i], 1)
+		if i == 0 && v.mode >= gather {
+			return l.at(l.first, offsets[i])
 		}
-		return vec.At(l.rest[part]).Idx(offsets[i], 1)
+		return l.at(l.rest, offsets[i])
+	}
+	if l.plain {
+		member(0)
 	}
 
-	// All parts are read before any is written, since they may overlap.
 	read, written := v.members()
-	sums := make([]reg.VecVirtual, l.parts)
-	for part := range sums {
-		sums[part] = l.sum(read, v.sorted, func(i int) operand.Mem { return member(i, part) })
+	sums := l.loadAll(member(read[0]))
+	if v.sorted {
+		l.sumSorted(sums, read[1:], member)
+	} else {
+		for _, i := range read[1:] {
+			l.combineAll(member(i), sums)
+		}
 	}
 	for _, i := range written {
-		for part, sum := range sums {
-			l.move(sum, member(i, part))
-		}
+		l.storeAll(sums, member(i))
 	}
+	build.ADDQ(operand.U8(4*v.size), l.index)
+	l.repeat(label)
+}
 
+func (l *loop) repeat(label string) {
 	build.PREFETCHT0(vec.At(l.next))
 	build.ADDQ(l.step, l.next)
-	build.ADDQ(operand.U8(4*v.size), l.index)
-	build.CMPQ(l.index, l.last)
-	build.JLS(operand.LabelRef(label))
+	build.CMPQ(l.index, l.end)
+	build.JCS(operand.LabelRef(label))
+	build.JMP(operand.LabelRef(l.exit))
 }
 
 func (v variant) members() (read, written []int) {
@@ -69,6 +130,8 @@ func (v variant) members() (read, written []int) {
 		members = append(members, i)
 	}
 	switch v.mode {
+	case toFirst:
+		return members, members[:1]
 	case gather:
 		return members[1:], members[:1]
 	case scatter:
@@ -78,21 +141,68 @@ func (v variant) members() (read, written []int) {
 	}
 }
 
-func (l *loop) sum(members []int, sorted bool, at func(int) operand.Mem) reg.VecVirtual {
-	var terms []reg.VecVirtual
-	for _, i := range members {
-		if len(terms) > 0 && !sorted {
-			l.add(at(i), terms[0], terms[0])
-			continue
+// anySize emits the loop for the batches that have no variant. An operation that combines has every mode but scatter,
+// and the one that does not has only that and gather.
+func (l *loop) anySize(name string) {
+	label := func(suffix string) operand.LabelRef { return operand.LabelRef(name + "_" + suffix) }
+	build.SHRQ(operand.U8(3), l.code)
+	build.Label(string(label("group")))
+	member, group := vec.Copy(l.index), vec.Copy(l.index)
+	build.LEAQ(vec.At(l.index).Idx(l.code, 4), l.index)
+	rest := func() []operand.Mem { return l.at(l.rest, l.scaled(vec.At(member))) }
+	first := func() []operand.Mem { return l.at(l.first, l.scaled(vec.At(group))) }
+	advance := func(jump func(operand.Op), to string) {
+		build.ADDQ(operand.U8(4), member)
+		build.CMPQ(member, l.index)
+		jump(label(to))
+	}
+	unless := func(mode int, to string) {
+		build.CMPQ(vec.Arg("mode"), operand.U8(mode))
+		build.JNE(label(to))
+	}
+
+	var sums []reg.VecVirtual
+	if l.combine == nil {
+		build.ADDQ(operand.U8(4), member)
+		unless(gather, "scatter")
+		l.storeAll(l.loadAll(rest()), first())
+		build.JMP(label("end"))
+		build.Label(string(label("scatter")))
+		sums = l.loadAll(first())
+	} else {
+		unless(gather, "start")
+		build.ADDQ(operand.U8(4), member)
+		build.Label(string(label("start")))
+		sums = l.loadAll(rest())
+		advance(build.JEQ, "summed")
+		build.Label(string(label("read")))
+		l.combineAll(rest(), sums)
+		advance(build.JNE, "read")
+		build.Label(string(label("summed")))
+		l.storeAll(sums, first())
+		unless(all, "end")
+		build.LEAQ(vec.At(group).Offset(4), member)
+	}
+	build.Label(string(label("write")))
+	l.storeAll(sums, rest())
+	advance(build.JNE, "write")
+	build.Label(string(label("end")))
+	l.repeat(string(label("group")))
+}
+
+// sumSorted adds more members to sums, in ascending order of all the values.
+func (l *loop) sumSorted(sums []reg.VecVirtual, more []int, member func(int) []operand.Mem) {
+	for part := range sums {
+		terms := []reg.VecVirtual{sums[part]}
+		for _, i := range more {
+			terms = append(terms, l.load(member(i)[part]))
 		}
-		terms = append(terms, l.width.New())
-		l.move(at(i), terms[len(terms)-1])
+		l.sort(terms)
+		for _, term := range terms[1:] {
+			l.combine(term, terms[0])
+		}
+		sums[part] = terms[0]
 	}
-	l.sort(terms)
-	for _, term := range terms[1:] {
-		l.add(term, terms[0], terms[0])
-	}
-	return terms[0]
 }
 
 // sort emits Batcher's odd-even merge network. On a tie or a NaN, min and max each return the operand that
@@ -102,7 +212,7 @@ func (l *loop) sort(x []reg.VecVirtual) {
 		for gap := merged; gap > 0; gap /= 2 {
 			for i := gap % merged; i+gap < len(x); i++ {
 				if j := i + gap; (i-gap%merged)/gap%2 == 0 && i/(2*merged) == j/(2*merged) {
-					low := l.width.New()
+					low := widthOf(x[i]).New()
 					l.min(x[j], x[i], low)
 					l.max(x[i], x[j], x[j])
 					x[i] = low

@@ -118,7 +118,7 @@ func (k listedKernel) loop(name string, c class, mask reg.OpmaskVirtual, ahead b
 	build.Label(name)
 	for first := 0; first < 4; first += 2 {
 		if first == 0 || !c.scaled() {
-			build.PREFETCHT0(vec.At(k.packed).Offset(prefetchBytes))
+			vec.Prefetch(vec.At(k.packed).Offset(prefetchBytes), k.gather)
 		}
 		if ahead {
 			k.prefetchPair(c, first)
@@ -127,7 +127,7 @@ func (k listedKernel) loop(name string, c class, mask reg.OpmaskVirtual, ahead b
 		for i, offset := range offsets {
 			// Narrow items are so many to a line that one in four will do.
 			if !ahead && (first+i == 0 || !c.scaled()) {
-				build.PREFETCHT0(c.item(k.beyond, offset))
+				vec.Prefetch(c.item(k.beyond, offset), !k.gather)
 			}
 		}
 		k.movePair(c, mask, offsets, first)

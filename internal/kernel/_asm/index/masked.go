@@ -92,7 +92,7 @@ func (k maskedKernel) loop(label string, width int) {
 		}
 		// About every other vector starts a line of the packed side.
 		if first%(2*l.inVector()) == 0 {
-			build.PREFETCHT0(vec.At(k.packed).Offset(prefetchBytes))
+			vec.Prefetch(vec.At(k.packed).Offset(prefetchBytes), k.gather)
 		}
 		k.vector(l, lanes, vec.At(k.array).Offset(first*l.bytes))
 	}
