@@ -19,120 +19,42 @@ import (
 	"github.com/riffle-go/riffle/route"
 )
 
+// Package internal/faults has every fault in every call. Here are how Run and Main end, and the corners.
+
 const faultRanks = 3
 
 // A fault is what rank 1 does while the others transpose.
 type fault struct {
-	culprit func(s *scene) error
-	others  func(s *scene) error // in place of the transpose
+	culprit func(c *riffle.Comm, side *riffle.Comm) error
 	want    []string
 	is      error
-	mpi     bool // worth the time of a launch
 }
-
-type scene struct {
-	*riffle.Comm
-	plan, twin *grid.Transpose[float64]
-	dst, src   []float64
-	side       *riffle.Comm
-}
-
-func (s *scene) transpose() error { return s.plan.Forward(s.dst, s.src) }
 
 var faults = map[string]fault{
-	"error":  {culprit: func(*scene) error { return fs.ErrNotExist }, want: []string{"rank 1: file does not exist"}, is: fs.ErrNotExist, mpi: true},
-	"panic":  {culprit: func(*scene) error { var s *scene; return s.transpose() }, want: []string{"rank 1: panic", "nil pointer"}, mpi: true},
-	"Goexit": {culprit: func(*scene) error { runtime.Goexit(); return nil }, want: []string{"rank 1: its goroutine exited"}},
-	"early return": {
-		culprit: func(*scene) error { return nil },
-		want:    []string{"grid.Transpose.Forward: rank 1", "returned without making this call"}, is: riffle.ErrMismatch, mpi: true,
-	},
-	"early return of a root": {
-		culprit: func(*scene) error { return nil }, others: func(s *scene) error { return riffle.Broadcast(s.Comm, s.dst, 1) },
-		want: []string{"riffle.Broadcast: rank 1", "returned without making this call"}, is: riffle.ErrMismatch,
-	},
-	"another call": {
-		culprit: func(s *scene) error { return s.Barrier() },
-		want:    []string{"rank 1", "riffle.Barrier", "grid.Transpose.Forward"}, is: riffle.ErrMismatch, mpi: true,
-	},
-	"another plan":      {culprit: func(s *scene) error { return s.twin.Forward(s.dst, s.src) }, want: []string{"rank 1", "the plan from call"}, is: riffle.ErrMismatch},
-	"another direction": {culprit: func(s *scene) error { return s.plan.Reverse(s.src, s.dst) }, want: []string{"rank 1", "Reverse"}, is: riffle.ErrMismatch},
-	"another field count": {
-		culprit: func(s *scene) error {
-			return s.plan.ForwardAll([][]float64{s.dst, make([]float64, len(s.dst))}, [][]float64{s.src, s.src})
-		},
-		want: []string{"rank 1", "2 fields"}, is: riffle.ErrMismatch,
-	},
-	"another type": {
-		culprit: func(s *scene) error { return riffle.AllReduce(s.Comm, []int64{1}, riffle.Sum) },
-		others:  func(s *scene) error { return riffle.AllReduce(s.Comm, []float64{1}, riffle.Sum) },
-		want:    []string{"rank 1", "1 x int64", "1 x float64"}, is: riffle.ErrMismatch,
-	},
-	"each waits for the other's broadcast": {
-		culprit: func(s *scene) error { return riffle.Broadcast(s.Comm, s.dst, 0) },
-		others:  func(s *scene) error { return riffle.Broadcast(s.Comm, s.dst, 1) },
-		want:    []string{"root 0", "root 1"}, is: riffle.ErrMismatch,
-	},
+	"error": {func(_, _ *riffle.Comm) error { return fs.ErrNotExist }, []string{"rank 1: file does not exist"}, fs.ErrNotExist},
+	"panic": {func(_, _ *riffle.Comm) error { var c *riffle.Comm; return c.Barrier() }, []string{"rank 1: panic", "nil pointer"}, riffle.ErrPanic},
 	"deadlock": {
-		culprit: func(s *scene) error { return s.side.Barrier() },
-		want:    []string{"rank 1 waits in riffle.Barrier for rank 0", "waits in grid.Transpose.Forward for rank 1"}, is: riffle.ErrDeadlock, mpi: true,
-	},
-	"short buffer": {
-		culprit: func(s *scene) error { return s.plan.Forward(s.dst[1:], s.src) },
-		want:    []string{"grid.Transpose.Forward: rank 1: the destination has length 29999, want at least 30000"}, mpi: true,
-	},
-	"overlap": {culprit: func(s *scene) error { return s.plan.Forward(s.dst, s.dst) }, want: []string{"rank 1: the destination overlaps the source"}},
-	"buffer in flight": {
-		culprit: func(s *scene) error { Must(s.plan.StartForward(s.dst, s.src)); return s.plan.Reverse(s.src, s.dst) },
-		want:    []string{"rank 1: the destination is in use by grid.Transpose.Forward"},
-	},
-	"collective on a buffer in flight": {
-		culprit: func(s *scene) error {
-			Must(s.plan.StartForward(s.dst, s.src))
-			return riffle.AllReduce(s.Comm, s.dst, riffle.Sum)
-		},
-		want: []string{"riffle.AllReduce: rank 1: the slice is in use by grid.Transpose.Forward"},
-	},
-	"closed plan": {culprit: func(s *scene) error { return cmp.Or(s.plan.Close(), s.transpose()) }, want: []string{"rank 1: the plan is closed"}},
-	"closed in flight": {
-		culprit: func(s *scene) error { Must(s.plan.StartForward(s.dst, s.src)); return s.plan.Close() },
-		want:    []string{"grid.Transpose.Close: rank 1", "in flight"},
-	},
-	"no Wait": {
-		culprit: func(s *scene) error { Must(s.plan.StartForward(s.dst, s.src)); return nil },
-		want:    []string{"rank 1: returned without waiting"},
-	},
-	"two Waits": {
-		culprit: func(s *scene) error { r := Must(s.plan.StartForward(s.dst, s.src)); return cmp.Or(r.Wait(), r.Wait()) },
-		want:    []string{"rank 1", "waited for already"},
+		func(_, side *riffle.Comm) error { return side.Barrier() },
+		[]string{"rank 1 waits in riffle.Barrier for rank", "waits in grid.Transpose.Forward for rank 1"}, riffle.ErrDeadlock,
 	},
 	"Min of complex": {
-		culprit: func(s *scene) error { return riffle.AllReduce(s.Comm, []complex64{1}, riffle.Min) },
-		want:    []string{"riffle.AllReduce: rank 1", "complex64 has no order"},
+		func(c, _ *riffle.Comm) error { return riffle.AllReduce(c, []complex64{1}, riffle.Min) },
+		[]string{"riffle.AllReduce: rank 1", "complex64 has no order"}, riffle.ErrInvalid,
 	},
-	"bad root": {culprit: func(s *scene) error { return riffle.Broadcast(s.Comm, s.dst, 3) }, want: []string{"rank 1: root is 3, want 0 to 2"}},
 }
 
 const witness = "this rank saw the failure"
 
-// play ends the other ranks with a barrier, which must fail if nothing before it did.
 func (f fault) play(c *riffle.Comm, saw func()) error {
 	from := Must(grid.New(c, []int{300, 300}, grid.Whole(1)))
 	to := Must(from.Pencil(0, grid.Order(1, 0)))
-	s := &scene{
-		c, Must(grid.NewTranspose[float64](to, from)), Must(grid.NewTranspose[float64](to, from)),
-		make([]float64, to.Len()), make([]float64, from.Len()), Must(c.Split(0, 0)),
-	}
+	plan, side := Must(grid.NewTranspose[float64](to, from)), Must(c.Split(0, 0))
 	// Once the culprit is past this, the others are past their planning, though they may fail in the barrier itself.
 	_ = c.Barrier()
 	if c.Rank() == 1 {
-		return f.culprit(s)
+		return f.culprit(c, side)
 	}
-	others := f.others
-	if others == nil {
-		others = (*scene).transpose
-	}
-	err := cmp.Or(others(s), c.Barrier())
+	err := plan.Forward(make([]float64, to.Len()), make([]float64, from.Len()))
 	if err != nil && c.Context().Err() != nil {
 		saw()
 	}
@@ -141,49 +63,96 @@ func (f fault) play(c *riffle.Comm, saw func()) error {
 
 func (f fault) program(c *riffle.Comm) error { return f.play(c, func() { fmt.Println(witness) }) }
 
-func TestFaultsEndEveryWait(t *testing.T) {
+func TestRunReturnsTheFault(t *testing.T) {
 	for name, f := range faults {
-		// Auto meets every topology, and each other method one.
-		for i := range len(Topologies) + len(riffle.Methods()) - 1 {
-			topology, method := Topologies[i%len(Topologies)], riffle.Methods()[max(0, i+1-len(Topologies))]
-			if method != riffle.Auto && (f.others != nil || testing.Short()) {
-				continue
-			}
-			t.Run(fmt.Sprint(name, "/", topology, "/", method), func(t *testing.T) {
-				t.Setenv("RIFFLE_METHOD", method.String())
-				var witnesses atomic.Int32
-				err := topology.Run(t.Context(), faultRanks, func(c *riffle.Comm) error { return f.play(c, func() { witnesses.Add(1) }) })
-				if wrong := refused(err, f.want...); wrong != nil {
-					t.Error(wrong)
-				}
-				if _, ok := errors.AsType[*riffle.Error](err); !ok || f.is != nil && !errors.Is(err, f.is) {
-					t.Errorf("%v is not an Error that wraps %v", err, f.is)
-				}
-				if witnesses.Load() != faultRanks-1 {
-					t.Errorf("%d other ranks saw the failure", witnesses.Load())
-				}
-			})
+		var witnesses atomic.Int32
+		err := riffle.Run(t.Context(), faultRanks, func(c *riffle.Comm) error { return f.play(c, func() { witnesses.Add(1) }) })
+		if _, ok := errors.AsType[*riffle.Error](err); !ok || !errors.Is(err, f.is) || refused(err, f.want...) != nil || witnesses.Load() != faultRanks-1 {
+			t.Errorf("%s: %d other ranks saw %v", name, witnesses.Load(), err)
 		}
 	}
 }
 
-func TestFaultsUnderMPI(t *testing.T) {
-	EachLauncher(t, func(t *testing.T, l Launcher) {
-		for name, f := range faults {
-			if !f.mpi {
-				continue
-			}
-			settings := [][2]string{{"on", "auto"}, {"off", "auto"}}
-			if name == "error" {
-				settings = append(settings, [][2]string{{"off", "collective"}, {"off", "pairwise"}, {"off", "get"}, {"off", "putsignal"}}...)
-			}
-			for _, s := range settings {
-				out, err := l.Program(faultRanks, name, "RIFFLE_SHARED_MEMORY="+s[0], "RIFFLE_METHOD="+s[1])
-				if err == nil || refused(errors.New(out), f.want...) != nil || strings.Count(out, witness) != faultRanks-1 || strings.Count(out, ".test: ") != 1 {
-					t.Errorf("%s, %v: %v\n%s", name, s, err, out)
-				}
+func TestMainPrintsTheFaultOnce(t *testing.T) {
+	EachWay(t, func(t *testing.T, l Launcher) {
+		for _, k := range [][3]string{
+			{"panic", "on", "auto"}, {"deadlock", "off", "auto"}, {"error", "off", "auto"},
+			{"error", "off", "collective"}, {"error", "off", "pairwise"}, {"error", "off", "get"}, {"error", "off", "putsignal"},
+		} {
+			out, err := l.Program(faultRanks, k[0], "RIFFLE_SHARED_MEMORY="+k[1], "RIFFLE_METHOD="+k[2])
+			if err == nil || refused(errors.New(out), faults[k[0]].want...) != nil || strings.Count(out, witness) != faultRanks-1 || strings.Count(out, ".test: ") != 1 {
+				t.Errorf("%v: %v\n%s", k, err, out)
 			}
 		}
+	})
+}
+
+// No root of so short a broadcast waits, so nothing but the order shows the fault.
+func TestOrderAcrossCommunicators(t *testing.T) {
+	for name, colors := range map[string][2][3]int{"the same ranks": {}, "some of the ranks": {{0, 0, 0}, {0, 0, 1}}, "the same few": {{0, 0, 1}, {1, 1, 0}}} {
+		for _, swap := range []bool{false, true} {
+			err := riffle.Run(t.Context(), 3, func(c *riffle.Comm) error {
+				a, b := Must(c.Split(colors[0][c.Rank()], 0)), Must(c.Split(colors[1][c.Rank()], 0))
+				if swap && c.Rank() == 1 {
+					a, b = b, a
+				}
+				return cmp.Or(riffle.Broadcast(a, []int{1}, 0), riffle.Broadcast(b, []int{1}, 0))
+			})
+			if swap != errors.Is(err, riffle.ErrMismatch) || !swap && err != nil || swap && refused(err, "in another order") != nil {
+				t.Errorf("%s, swapped %t: got %v", name, swap, err)
+			}
+		}
+	}
+}
+
+// Operations that are started wait for nobody, so their order is free.
+func TestStartsMayComeInAnyOrderAcrossCommunicators(t *testing.T) {
+	for _, method := range riffle.Methods() {
+		Each(t, 2, func(c *riffle.Comm) error {
+			var routes [2]*route.Route
+			for i := range routes {
+				routes[i] = Must(route.New(Must(c.Split(0, 0)), []int{1 - c.Rank()}, method))
+			}
+			got, me := make([]int, 2), c.Rank()
+			first := Must(route.StartForward(routes[me], got[me:][:1], []int{10 + me}, 1))
+			second := Must(route.StartForward(routes[1-me], got[1-me:][:1], []int{11 - me}, 1))
+			return cmp.Or(first.Wait(), second.Wait(), Equal("got", got, []int{10, 11}))
+		})
+	}
+}
+
+// A window outlasts a Split while any rank has a plan open on it, and comes back once it has gone.
+func TestWindowsLastAsLongAsPlans(t *testing.T) {
+	Each(t, 2, func(c *riffle.Comm) error {
+		sub, got := Must(c.Split(0, 0)), []int{0}
+		for round := range 3 {
+			r := Must(route.New(sub, []int{1 - c.Rank()}, riffle.PutSignal))
+			Must(c.Split(0, 0))
+			Check(cmp.Or(route.Forward(r, got, []int{round}, 1), Equal("got", got, []int{round})))
+			for closer := range 2 {
+				if c.Rank() == closer {
+					Check(r.Close())
+				}
+				Must(c.Split(0, 0))
+			}
+		}
+		return nil
+	})
+}
+
+// Go gives a freed block's addresses to ordinary slices, which are then no error.
+func TestReusedMemoryIsNoError(t *testing.T) {
+	Each(t, 2, func(c *riffle.Comm) error {
+		for range 4 {
+			for range 20 {
+				Check(riffle.Free(c, Must(riffle.Alloc[byte](c, 3000))))
+			}
+			runtime.GC()
+			for range 40 {
+				Check(riffle.AllReduce(c, make([]int8, 3200), riffle.Sum))
+			}
+		}
+		return nil
 	})
 }
 

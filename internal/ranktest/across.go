@@ -1,19 +1,14 @@
 package ranktest
 
-import (
-	"os"
-	"testing"
-)
+import "testing"
 
 // EachLauncherOnNodes runs a subtest for each launcher, whose ranks then start on fresh [Nodes].
 func EachLauncherOnNodes(t *testing.T, rate Rate, test func(t *testing.T, l Launcher, nodes *Nodes)) {
 	t.Helper()
 	EachLauncher(t, func(t *testing.T, l Launcher) {
 		nodes, err := NewNodes(rate)
-		if err != nil && os.Getenv(requireVar) != "" {
-			t.Fatal(err)
-		} else if err != nil {
-			t.Skipf("MPI is not tested between nodes: %v", err)
+		if err != nil {
+			unavailable(t, "MPI is not tested between nodes: %v", err)
 		}
 		t.Cleanup(nodes.Close)
 		l.nodes = nodes

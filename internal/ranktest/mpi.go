@@ -29,7 +29,7 @@ func (p Programs) Serve() {
 	}
 }
 
-// Launcher is an installed mpirun.
+// Launcher is an installed mpirun. Its zero value starts one process of goroutine ranks.
 type Launcher struct {
 	path  string
 	nodes *Nodes // where its ranks start, or nil for this machine as it is
@@ -48,20 +48,29 @@ func EachLauncher(t *testing.T, test func(t *testing.T, l Launcher)) {
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			path, err := exec.LookPath(name)
-			if err != nil && os.Getenv(requireVar) != "" {
-				t.Fatal(err)
-			} else if err != nil {
-				t.Skipf("MPI is not tested: %s is not installed", name)
+			if err != nil {
+				unavailable(t, "MPI is not tested: %s is not installed", name)
 			}
 			test(t, Launcher{path: path})
 		})
 	}
 }
 
+// EachWay is [EachLauncher] with goroutine ranks first.
+func EachWay(t *testing.T, test func(t *testing.T, l Launcher)) {
+	t.Helper()
+	t.Run("goroutines", func(t *testing.T) { test(t, Launcher{}) })
+	if !testing.Short() {
+		EachLauncher(t, test)
+	}
+}
+
 // Command returns the command that runs a program's arguments on some ranks of this machine, for a minute at most.
 func (l Launcher) Command(ranks int, argv ...string) *exec.Cmd {
 	mpirun := []string{l.path, "-n", strconv.Itoa(ranks)}
-	if l.nodes != nil {
+	if l.path == "" {
+		mpirun = []string{"env", "RIFFLE_RANKS=" + strconv.Itoa(ranks)}
+	} else if l.nodes != nil {
 		mpirun = l.nodes.Mpirun(l.path, ranks) // its flags override the variables below
 	}
 	cmd := exec.Command("timeout", slices.Concat([]string{"-k", "5", "60"}, mpirun, argv)...)
@@ -75,15 +84,16 @@ func (l Launcher) Command(ranks int, argv ...string) *exec.Cmd {
 	return cmd
 }
 
-// Program runs one of this test binary's [Programs], with settings added to its environment, and returns all that it printed.
-func (l Launcher) Program(ranks int, name string, env ...string) (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	cmd := l.Command(ranks, self)
+// ProgramCommand returns the command that runs one of this test binary's [Programs], with settings added to its environment.
+func (l Launcher) ProgramCommand(ranks int, name string, env ...string) *exec.Cmd {
+	cmd := l.Command(ranks, Must(os.Executable()))
 	cmd.Env = append(append(cmd.Env, programVar+"="+name), env...)
-	out, err := cmd.CombinedOutput()
+	return cmd
+}
+
+// Program runs that command, and returns all that it printed.
+func (l Launcher) Program(ranks int, name string, env ...string) (string, error) {
+	out, err := l.ProgramCommand(ranks, name, env...).CombinedOutput()
 	return string(out), err
 }
 
