@@ -3,8 +3,6 @@ package mtx
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"io"
 	"math"
 	"regexp"
 	"slices"
@@ -14,40 +12,59 @@ import (
 )
 
 // decoder turns a file's lines into entries that count from 0, with those that symmetry implies.
+// It takes the text in chunks of whole lines, and may skip those that other ranks take.
 type decoder struct {
-	*lines
+	lines
 	header
-	read     int  // entry lines so far
-	row, col int  // of an array's next entry
-	triangle int  // the sign of row-col off the diagonal, once a symmetric file has shown it
-	done     bool // the file has ended as it should
+	read     int // entry lines so far
+	row, col int // of an array's next entry
+	triangle int // the sign of row-col off the diagonal, once a symmetric file has shown it
 }
 
-func newDecoder(r io.Reader) (d *decoder, err error) {
-	d = &decoder{lines: newLines(r)}
-	d.header, err = readHeader(d.lines)
-	d.row = d.top(0)
-	return d, err
+// summary is what a decoder needs to know of a chunk that it skips.
+type summary struct{ lines, entries, triangle int }
+
+func newDecoder(h header) *decoder {
+	return &decoder{lines: lines{number: h.sizeLine}, header: h, row: h.top(0)}
 }
 
-// batch appends the entries of the next lines.
-func (d *decoder) batch(entries []blocksparse.Entry) ([]blocksparse.Entry, error) {
-	for range batchEntries {
-		switch err := d.next(); {
-		case errors.Is(err, io.EOF) && d.read == d.entries:
-			d.done = true
-			return entries, nil
-		case errors.Is(err, io.EOF):
-			return nil, d.errorf("the file ends after %d entries, but its size line promises %d", d.read, d.entries)
-		case err != nil:
-			return nil, err
-		case d.read == d.entries:
-			return nil, d.errorf("there are more entries than the %d that the size line promises", d.entries)
+func (d *decoder) summarize(chunk []byte) (s summary) {
+	scout := decoder{lines: lines{text: chunk}, header: d.header}
+	for ; scout.next() == nil; s.entries++ {
+		if d.symmetry != general && d.format != array && d.triangle == 0 && scout.triangle == 0 {
+			_, _ = scout.parseCoordinate() // decode reports any fault
 		}
-		d.read++
-		parse := d.parseCoordinate
-		if d.format == array {
-			parse = d.parseArray
+	}
+	s.lines, s.triangle = scout.number, scout.triangle
+	return s
+}
+
+func (d *decoder) skip(s summary) {
+	d.number += s.lines
+	d.triangle = cmp.Or(d.triangle, s.triangle)
+	d.advance(s.entries)
+}
+
+// advance counts some entry lines as read.
+func (d *decoder) advance(entries int) {
+	if d.read += entries; d.format != array {
+		return
+	}
+	for d.row += entries; d.row >= d.rows && d.read < d.entries; {
+		d.col++
+		d.row += d.top(d.col) - d.rows
+	}
+}
+
+// decode appends a chunk's entries.
+func (d *decoder) decode(entries []blocksparse.Entry, chunk []byte) ([]blocksparse.Entry, error) {
+	parse := d.parseCoordinate
+	if d.format == array {
+		parse = d.parseArray
+	}
+	for d.text = chunk; d.next() == nil; d.advance(1) {
+		if d.read >= d.entries {
+			return nil, d.errorf("there are more entries than the %d that the size line promises", d.entries)
 		}
 		e, err := parse()
 		if err != nil {
@@ -66,39 +83,38 @@ func (d *decoder) batch(entries []blocksparse.Entry) ([]blocksparse.Entry, error
 	return entries, nil
 }
 
+// finish checks that the file may end here.
+func (d *decoder) finish() error {
+	if d.read < d.entries {
+		return d.errorf("the file ends after %d entries, but its size line promises %d", d.read, d.entries)
+	}
+	return nil
+}
+
 // isBlank reports whether a value is what an absent entry stands for, which -0 is not.
 func isBlank(value float64) bool { return math.Float64bits(value) == 0 }
 
 func (d *decoder) parseArray() (e blocksparse.Entry, err error) {
-	if len(d.fields) != 1 {
-		return e, d.unexpected("one value")
+	value, ok := d.plainValue(d.line)
+	switch {
+	case ok:
+	case d.split() != 1:
+		err = d.unexpected("one value")
+	default:
+		value, err = d.parseValue(d.line)
 	}
-	e.Row, e.Col = d.row, d.col
-	if d.row++; d.row == d.rows {
-		d.col++
-		d.row = d.top(d.col)
-	}
-	e.Value, err = d.parseValue(d.fields[0])
-	return e, err
+	return blocksparse.Entry{Row: d.row, Col: d.col, Value: value}, err
 }
 
 func (d *decoder) parseCoordinate() (e blocksparse.Entry, err error) {
-	switch {
-	case d.field == pattern && len(d.fields) != 2:
-		return e, d.unexpected("a row and a column")
-	case d.field == pattern:
-		e.Value = 1
-	case len(d.fields) != 3:
-		return e, d.unexpected("a row, a column and a value")
-	default:
-		e.Value, err = d.parseValue(d.fields[2])
+	e, ok := d.plainCoordinate()
+	if !ok {
+		e, err = d.anyCoordinate()
 	}
-	row, rowErr := d.parseIndex("row", d.fields[0], d.rows)
-	col, colErr := d.parseIndex("column", d.fields[1], d.cols)
-	e.Row, e.Col = row, col
-	if err = cmp.Or(rowErr, colErr, err); err != nil || d.symmetry == general {
+	if err != nil || d.symmetry == general {
 		return e, err
 	}
+	row, col := e.Row, e.Col
 	// Mirroring a file that has both triangles would double them.
 	triangle := cmp.Compare(row, col)
 	switch d.triangle = cmp.Or(d.triangle, triangle); {
@@ -108,6 +124,23 @@ func (d *decoder) parseCoordinate() (e blocksparse.Entry, err error) {
 		return e, d.errorf("entry (%d, %[1]d) is %v, but a skew-symmetric matrix has 0 there", row+1, e.Value)
 	}
 	return e, nil
+}
+
+func (d *decoder) anyCoordinate() (e blocksparse.Entry, err error) {
+	switch fields := d.split(); {
+	case d.field == pattern && fields != 2:
+		return e, d.unexpected("a row and a column")
+	case d.field == pattern:
+		e.Value = 1
+	case fields != 3:
+		return e, d.unexpected("a row, a column and a value")
+	default:
+		e.Value, err = d.parseValue(d.fields[2])
+	}
+	row, rowErr := d.parseIndex("row", d.fields[0], d.rows)
+	col, colErr := d.parseIndex("column", d.fields[1], d.cols)
+	e.Row, e.Col = row, col
+	return e, cmp.Or(rowErr, colErr, err)
 }
 
 func (d *decoder) parseIndex(name string, text []byte, most int) (int, error) {
@@ -129,7 +162,7 @@ func (d *decoder) parseValue(text []byte) (float64, error) {
 	switch {
 	case err != nil || bytes.IndexByte(text, '_') >= 0:
 		return 0, d.errorf("the value is %.40q, want a number such as -1.5e-3 that fits a float64", text)
-	case d.field == integer && (value != math.Trunc(value) || math.IsInf(value, 0)):
+	case !d.admits(value):
 		return 0, d.errorf("the value is %.40q, but the banner says integer", text)
 	}
 	return value, nil

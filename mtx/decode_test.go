@@ -1,6 +1,7 @@
 package mtx
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -12,11 +13,21 @@ import (
 
 const banner = "%%MatrixMarket matrix "
 
-func decode(text string) (d *decoder, entries []blocksparse.Entry, err error) {
-	for d, err = newDecoder(strings.NewReader(text)); err == nil && !d.done; {
-		entries, err = d.batch(entries)
+// decode gives chunks of a line or two to two decoders in turn, each of which skips the other's.
+func decode(text string) (h header, entries []blocksparse.Entry, err error) {
+	var s source
+	if err := s.start(strings.NewReader(text)); err != nil {
+		return h, nil, err
 	}
-	return d, entries, err
+	d, other := newDecoder(s.header), newDecoder(s.header)
+	for ; err == nil && !s.ended; d, other = other, d {
+		var chunk []byte
+		if chunk, err = s.appendLines(nil, 3); err == nil {
+			other.skip(d.summarize(chunk))
+			entries, err = d.decode(entries, chunk)
+		}
+	}
+	return s.header, entries, cmp.Or(err, d.finish())
 }
 
 var good = []struct {

@@ -3,11 +3,14 @@ package mtx
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/riffle-go/riffle/internal/world"
 )
 
 // The words of a banner that change how a file is read.
@@ -26,6 +29,20 @@ type header struct {
 	format, field, symmetry string
 	rows, cols              int
 	entries                 int // the lines that follow
+	sizeLine                int // its number
+}
+
+// share gives every rank the header that rank 0 has.
+func (h *header) share(c *world.Comm) error {
+	var own []byte
+	if c.Rank() == 0 {
+		own = fmt.Appendln(nil, h.format, h.field, h.symmetry, h.rows, h.cols, h.entries, h.sizeLine)
+	}
+	text, err := c.Concatenate(world.Signature{Verb: world.MtxRead}, own)
+	if err == nil {
+		_, err = fmt.Sscan(string(text), &h.format, &h.field, &h.symmetry, &h.rows, &h.cols, &h.entries, &h.sizeLine)
+	}
+	return err
 }
 
 func readHeader(l *lines) (h header, err error) {
@@ -37,6 +54,7 @@ func readHeader(l *lines) (h header, err error) {
 	} else if err != nil {
 		return h, err
 	}
+	h.sizeLine = l.number
 	return h, h.parseSize(l)
 }
 
@@ -46,7 +64,7 @@ func (h *header) readBanner(l *lines) error {
 		return l.errorf("the file is empty, want %s", bannerForm)
 	case err != nil:
 		return err
-	case len(l.fields) < 5 || !isBanner(string(l.fields[0])):
+	case l.split() < 5 || !isBanner(string(l.fields[0])):
 		return l.unexpected(bannerForm)
 	case len(l.fields) > 5:
 		return l.errorf("the banner goes on with %.40q, want a line feed after its five words", l.fields[5])
@@ -80,7 +98,7 @@ func (h *header) parseSize(l *lines) error {
 	if h.format == array {
 		sizes, form = sizes[:2], "the numbers of rows and columns"
 	}
-	if len(l.fields) != len(sizes) {
+	if l.split() != len(sizes) {
 		return l.unexpected(form)
 	}
 	for i, size := range sizes {

@@ -1,66 +1,66 @@
 package mtx
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-// mostLineBytes is far above the format's 1024, which files do not keep to.
-const mostLineBytes = 1 << 20
-
-// lines cuts a file into lines of fields, and counts them for errors.
+// lines cuts text into lines, and counts them for errors.
 type lines struct {
-	scanner *bufio.Scanner
-	number  int
-	fields  [][]byte
-}
-
-func newLines(r io.Reader) *lines {
-	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(make([]byte, 64<<10), mostLineBytes)
-	return &lines{scanner: scanner}
+	text   []byte                 // whole lines that are still to come
+	more   func() ([]byte, error) // gives further ones, unless it is nil
+	number int
+	line   []byte   // without the space around it
+	fields [][]byte // once it is split
 }
 
 // nextText moves to the next line that is not blank. It returns io.EOF if there is none.
-func (l *lines) nextText() error {
-	// After a failed read the scanner still yields the line that it cut short.
-	for l.scanner.Scan() && l.scanner.Err() == nil {
+func (l *lines) nextText() (err error) {
+	for {
+		if len(l.text) == 0 && l.more != nil {
+			if l.text, err = l.more(); err != nil {
+				return err
+			}
+		}
+		if len(l.text) == 0 {
+			return io.EOF
+		}
 		l.number++
-		if l.fields = slices.AppendSeq(l.fields[:0], bytes.FieldsSeq(l.scanner.Bytes())); len(l.fields) > 0 {
+		if end := bytes.IndexByte(l.text, '\n'); end >= 0 {
+			l.line, l.text = l.text[:end], l.text[end+1:]
+		} else {
+			l.line, l.text = l.text, nil
+		}
+		if l.line = bytes.TrimSpace(l.line); len(l.line) > 0 {
 			return nil
 		}
 	}
-	err := l.scanner.Err()
-	if err == nil {
-		return io.EOF
-	}
-	if l.number++; errors.Is(err, bufio.ErrTooLong) {
-		return l.errorf("it is over %d bytes long", mostLineBytes)
-	}
-	return l.errorf("%w", err)
 }
 
 // next also passes over comments.
 func (l *lines) next() error {
 	for {
-		if err := l.nextText(); err != nil || l.fields[0][0] != '%' {
+		if err := l.nextText(); err != nil || l.line[0] != '%' {
 			return err
 		}
 	}
 }
 
-func (l *lines) errorf(format string, args ...any) error {
-	return fmt.Errorf("line %d: %w", max(1, l.number), fmt.Errorf(format, args...))
+// split sets the line's fields, and returns how many it has.
+func (l *lines) split() int {
+	l.fields = slices.AppendSeq(l.fields[:0], bytes.FieldsSeq(l.line))
+	return len(l.fields)
 }
 
-// unexpected says that the line is not of the form that is due.
+func (l *lines) errorf(format string, args ...any) error {
+	return atLine(max(1, l.number), fmt.Errorf(format, args...))
+}
+
+func atLine(number int, err error) error { return fmt.Errorf("line %d: %w", number, err) }
+
+// unexpected says that the line, which is split, is not of the form that is due.
 func (l *lines) unexpected(want string) error {
 	return l.errorf("found %.60q, want %s", bytes.Join(l.fields, []byte(" ")), want)
 }

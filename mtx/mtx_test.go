@@ -18,7 +18,7 @@ import (
 	"github.com/riffle-go/riffle/mtx"
 )
 
-// awkward returns a matrix of every kind of float64, with more entries than a batch, crowded into the first rows.
+// awkward returns a matrix of every kind of float64, with more text than a round takes, crowded into the first rows.
 func awkward(c *riffle.Comm, block int) *blocksparse.Matrix {
 	const n = 420
 	sizes := slices.Repeat([]int{block}, n/block)
@@ -67,7 +67,7 @@ func TestFaultsAreErrorsOnEveryRank(t *testing.T) {
 		return filepath.Join(dir, name)
 	}
 	fine, vast, plain := file("fine", "3 2 1\n3 1 5\n"), file("vast", "999999999999999 1 0\n"), file("plain.gz", "")
-	late, cut := file("late", "1 1 70001\n"+strings.Repeat("1 1 1\n", 70000)+"1 2 1\n"), filepath.Join(dir, "cut.gz")
+	late, cut := file("late", "1 1 70001\n"+strings.Repeat("1 1 1"+strings.Repeat(" ", 40)+"\n", 70000)+"1 2 1\n"), filepath.Join(dir, "cut.gz")
 	ranktest.Each(t, 3, func(c *riffle.Comm) error {
 		m := ranktest.Must(mtx.Read(c, fine, mtx.Sizes([]int{1, 0, 2}, []int{2}), mtx.Distribution(blocksparse.Grid(1, 3))))
 		if ranktest.Check(mtx.Write(cut, m)); c.Rank() == 0 {

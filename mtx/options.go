@@ -2,6 +2,7 @@ package mtx
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/riffle-go/riffle/blocksparse"
 )
@@ -41,6 +42,14 @@ func newLayout(options []Option) (layout, error) {
 	return l, nil
 }
 
+// largest returns the most values that a block may have.
+func (l *layout) largest(shape [2]int) float64 {
+	if l.sizes == nil {
+		return float64(min(l.block, shape[0])) * float64(min(l.block, shape[1]))
+	}
+	return float64(slices.Max(append([]int{0}, l.sizes[0]...))) * float64(slices.Max(append([]int{0}, l.sizes[1]...)))
+}
+
 // check refuses a shape that the sizes do not fit, or that needs more than mostBlocks on its two axes together.
 func (l *layout) check(shape [2]int, mostBlocks int64) error {
 	for axis, n := range shape {
@@ -66,8 +75,9 @@ func (l *layout) cut(axis, n int) (sizes []int) {
 	if l.sizes != nil {
 		return l.sizes[axis]
 	}
-	for ; n > 0; n -= l.block {
-		sizes = append(sizes, min(n, l.block))
+	sizes = slices.Repeat([]int{l.block}, n/l.block)
+	if rest := n % l.block; rest > 0 {
+		sizes = append(sizes, rest)
 	}
 	return sizes
 }

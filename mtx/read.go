@@ -2,65 +2,133 @@ package mtx
 
 import (
 	"cmp"
-	"compress/gzip"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/blocksparse"
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
+	"github.com/riffle-go/riffle/route"
 )
-
-// bytesPerBlock is what each rank needs for a block row or column, whatever it holds, with room to work beside it.
-const bytesPerBlock = 256
 
 // Read returns the matrix in a file. It has the blocks in which the file has entries; in an array file, entries that are not 0.
 // Repeated entries are summed, and those of a pattern are 1.
 //
 // It is collective, and all ranks pass the same arguments. A fault in the file is an error on every rank that names the line.
 func Read(c *riffle.Comm, path string, options ...Option) (*blocksparse.Matrix, error) {
-	var (
-		in    source
-		shape [2]int
-	)
-	defer in.close()
+	r := reader{comm: c, path: path}
+	defer r.close()
 	l, err := newLayout(options)
-	if err == nil && c.Rank() == 0 {
-		shape, err = in.open(path, &l, mostBlocks((*world.Comm)(c)))
+	if err := r.begin(&l, err); err != nil {
+		return nil, err
 	}
 	var m *blocksparse.Matrix
-	// The first batch comes before the matrix, so that a short file with large claims costs nothing.
-	for done := []bool{false}; !done[0]; {
-		if err == nil && c.Rank() == 0 {
-			in.entries, err = in.decoder.batch(in.entries[:0])
-			done[0] = in.decoder.done
-		}
-		if err != nil {
-			err = fmt.Errorf("cannot read %s: %w", path, err)
-		}
-		if err := (*world.Comm)(c).Agree(world.MtxRead, fmt.Sprintf("the path %q", path), err); err != nil {
+	var entries []blocksparse.Entry
+	shape, held := [2]int{r.rows, r.cols}, 0
+	hold := holdBack(&r.header, l.largest(shape))
+	// The first round comes before the matrix, so that a short file with large claims costs nothing.
+	for done := false; !done; {
+		before := r.decoder.read
+		if entries, done, err = r.round(entries); err != nil {
 			return nil, err
 		}
+		if held += r.decoder.read - before; held < hold && !done {
+			continue
+		}
 		if m == nil {
-			if m, err = create(c, shape, &l); err != nil {
+			if m, err = blocksparse.New(c, l.cut(0, r.rows), l.cut(1, r.cols), l.distribution...); err != nil {
 				return nil, err
 			}
 		}
-		if err := cmp.Or(m.AssembleEntries(in.entries), riffle.Broadcast(c, done, 0)); err != nil {
-			return nil, err
+		if err := m.AssembleEntries(entries); err != nil {
+			return nil, fmt.Errorf("%v: cannot read %s: %w", world.MtxRead, path, err)
 		}
+		entries, held = entries[:0], 0
 	}
-	return m, nil
+	return m, r.route.Close()
 }
 
-func create(c *riffle.Comm, shape [2]int, l *layout) (*blocksparse.Matrix, error) {
-	if err := riffle.Broadcast(c, shape[:], 0); err != nil {
-		return nil, err
+// holdBack returns how many entries to collect before they make blocks. Where those might not fit in memory it is
+// many, so that they are refused before they fill it. It depends on nothing that ranks may see differently.
+func holdBack(h *header, blockValues float64) int {
+	if min(float64(h.entries)*blockValues, float64(h.rows)*float64(h.cols)) < riskyValues || blockValues <= smallBlock {
+		return 0
 	}
-	return blocksparse.New(c, l.cut(0, shape[0]), l.cut(1, shape[1]), l.distribution...)
+	return heldEntries
+}
+
+// reader has rank 0 deal a file out in chunks, which all ranks decode.
+type reader struct {
+	source    // on other ranks, only its header
+	comm      *riffle.Comm
+	path      string
+	decoder   *decoder
+	route     *route.Route
+	out, in   route.Ragged[byte]
+	summaries []summary
+}
+
+func (r *reader) agree(err error) error {
+	if err != nil {
+		err = fmt.Errorf("cannot read %s: %w", r.path, err)
+	}
+	return (*world.Comm)(r.comm).Agree(world.MtxRead, fmt.Sprintf("the path %q", r.path), err)
+}
+
+// begin is collective, and fails on all ranks if one passes an error.
+func (r *reader) begin(l *layout, err error) error {
+	c := (*world.Comm)(r.comm)
+	var ranks []int
+	if err == nil && c.Rank() == 0 {
+		if err = r.open(r.path); err == nil {
+			if err = l.check([2]int{r.rows, r.cols}, mostBlocks(c)); err != nil {
+				err = atLine(r.sizeLine, err)
+			}
+		}
+		for rank := range c.Size() {
+			ranks = append(ranks, rank)
+		}
+	}
+	if err := r.agree(err); err != nil {
+		return err
+	}
+	if err := r.share(c); err != nil {
+		return err
+	}
+	r.decoder, r.summaries = newDecoder(r.header), make([]summary, c.Size())
+	r.route, err = route.New(r.comm, ranks, riffle.TuneNone)
+	return err
+}
+
+// round appends the entries of this rank's next chunk. It is collective.
+func (r *reader) round(entries []blocksparse.Entry) (_ []blocksparse.Entry, done bool, err error) {
+	c, d := r.comm, r.decoder
+	r.out.Offsets, r.out.Values = append(r.out.Offsets[:0], 0), r.out.Values[:0]
+	for rank := 0; c.Rank() == 0 && err == nil && rank < c.Size(); rank++ {
+		r.out.Values, err = r.appendLines(r.out.Values, chunkBytes(c.Size()))
+		r.out.Offsets = append(r.out.Offsets, len(r.out.Values))
+	}
+	if err := r.agree(err); err != nil {
+		return nil, false, err
+	}
+	if err := route.ForwardRagged(r.route, &r.in, r.out); err != nil {
+		return nil, false, err
+	}
+	ended := []bool{r.ended}
+	if err := cmp.Or(riffle.Broadcast(c, ended, 0), riffle.AllGather(c, r.summaries, []summary{d.summarize(r.in.Values)})); err != nil {
+		return nil, false, err
+	}
+	for rank, s := range r.summaries {
+		if rank == c.Rank() {
+			entries, err = d.decode(entries, r.in.Values)
+		} else {
+			d.skip(s)
+		}
+	}
+	if err = r.agree(err); err == nil && ended[0] {
+		err = r.agree(d.finish())
+	}
+	return entries, ended[0], err
 }
 
 // mostBlocks returns how many block rows and columns the ranks on this machine have the memory for.
@@ -73,32 +141,3 @@ func mostBlocks(c *world.Comm) int64 {
 	}
 	return mem.Total() / bytesPerBlock / max(1, near)
 }
-
-// source is the file on rank 0.
-type source struct {
-	file    *os.File
-	decoder *decoder
-	entries []blocksparse.Entry
-}
-
-func (s *source) open(path string, l *layout, mostBlocks int64) (shape [2]int, err error) {
-	if s.file, err = os.Open(path); err != nil {
-		return shape, errors.Unwrap(err)
-	}
-	text := io.Reader(s.file)
-	if compressed(path) {
-		if text, err = gzip.NewReader(text); err != nil {
-			return shape, fmt.Errorf("its name ends in .gz, but it does not unpack: %w", err)
-		}
-	}
-	if s.decoder, err = newDecoder(text); err != nil {
-		return shape, err
-	}
-	shape = [2]int{s.decoder.rows, s.decoder.cols}
-	if err := l.check(shape, mostBlocks); err != nil {
-		return shape, s.decoder.errorf("%w", err)
-	}
-	return shape, nil
-}
-
-func (s *source) close() { _ = s.file.Close() }

@@ -1,15 +1,13 @@
 package mtx
 
 import (
-	"bufio"
 	"cmp"
-	"compress/gzip"
 	"fmt"
 	"io"
-	"iter"
-	"math"
 	"slices"
 	"strconv"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/blocksparse"
@@ -33,85 +31,159 @@ func Write(path string, m *blocksparse.Matrix) error {
 	c := m.Comm()
 	return outfile.Write((*world.Comm)(c), outfile.Spec{Verb: world.MtxWrite, Path: path}, func(f *outfile.File) error {
 		count := []int64{0}
-		for range written(m) {
-			count[0]++
+		for b := range m.Blocks() {
+			for _, value := range b.Values {
+				if !isBlank(value) {
+					count[0]++
+				}
+			}
 		}
 		if err := riffle.AllReduce(c, count, riffle.Sum); err != nil {
 			return err
 		}
-		// Only rank 0 can tell that the disk is full. A failure of the world has its culprit already.
-		err := writeText(f, compressed(path), m, count[0])
-		if failure := (*world.Comm)(c).Err(); failure != nil {
-			return failure
+		w := writer{comm: c, writers: c.Size(), file: f}
+		if f.Stream() || compressed(path) {
+			w.writers = 1
 		}
-		return (*world.Comm)(c).Agree(world.MtxWrite, "", err)
+		if compressed(path) && c.Rank() == 0 {
+			w.packer = gzip.NewWriter(io.NewOffsetWriter(f, 0))
+		}
+		if err := w.write(m, count[0]); err != nil {
+			return err
+		}
+		return (*world.Comm)(c).Agree(world.MtxWrite, "", w.err)
 	})
 }
 
-// writeText has rank 0 write m's count entries. It is collective.
-func writeText(f *outfile.File, compress bool, m *blocksparse.Matrix, count int64) error {
-	if m.Comm().Rank() > 0 {
-		return gather(m, nil)
-	}
-	out, finish := io.Writer(io.NewOffsetWriter(f, 0)), func() error { return nil }
-	if compress {
-		packer := gzip.NewWriter(out)
-		out, finish = packer, packer.Close
-	}
-	// The buffer keeps its first error for Flush, so rank 0 stays in step with the others until then.
-	text := bufio.NewWriterSize(out, 64<<10)
+// writer has each rank print its own entries. In a round, the rows that all ranks have passed are
+// shared out, and each rank puts its rows' pieces in order and writes them at their place in the file.
+type writer struct {
+	comm    *riffle.Comm
+	writers int // how many ranks write
+	file    *outfile.File
+	packer  *gzip.Writer
+	err     error // the first in writing, which waits until the end so that the ranks stay in step
+
+	rows, passed int // the matrix's, and those that have been shared out
+	pieces       []piece
+	text         route.Ragged[byte] // of the pieces; Offsets lacks the last one's end
+	arrived      route.Ragged[byte]
+
+	ready     []byte // in order, and yet to be written
+	at, total int64  // where that goes, and where the text of all ranks ends
+}
+
+// piece is where some entries start that no other rank's come between.
+type piece struct{ row, col, item int }
+
+func (w *writer) write(m *blocksparse.Matrix, count int64) error {
 	rows, cols := m.Shape()
-	_, _ = fmt.Fprintf(text, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", rows, cols, count)
-	err := gather(m, func(e blocksparse.Entry) { _, _ = text.Write(appendEntry(text.AvailableBuffer(), e)) })
-	return cmp.Or(err, text.Flush(), finish())
-}
-
-func appendEntry(b []byte, e blocksparse.Entry) []byte {
-	b = append(strconv.AppendInt(b, int64(e.Row+1), 10), ' ')
-	b = append(strconv.AppendInt(b, int64(e.Col+1), 10), ' ')
-	return append(strconv.AppendFloat(b, e.Value, 'g', -1, 64), '\n')
-}
-
-func written(m *blocksparse.Matrix) iter.Seq[blocksparse.Entry] {
-	return func(yield func(blocksparse.Entry) bool) {
-		for e := range m.Entries() {
-			if !isBlank(e.Value) && !yield(e) {
-				return
+	header := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate real general\n%d %d %d\n", rows, cols, count)
+	if w.rows, w.total = rows, int64(len(header)); w.comm.Rank() == 0 {
+		w.ready = header
+	}
+	_, gridCols := m.Grid()
+	share, row, col, start := chunkBytes(w.comm.Size()), -1, 0, 0
+	var prefix []byte
+	for e := range m.Entries() {
+		if isBlank(e.Value) {
+			continue
+		}
+		if e.Row != row {
+			// A file system may let in one writer at a time, so ranks write at different points of a round.
+			printed := len(w.text.Values) - start
+			if printed >= share*w.comm.Rank()/w.writers {
+				w.flush()
 			}
-		}
-	}
-}
-
-// gather calls emit on rank 0 with all ranks' entries in order. Each rank collects whole rows until it has
-// its share of a batch. In a round, the rows that all ranks have passed go to rank 0.
-func gather(m *blocksparse.Matrix, emit func(blocksparse.Entry)) error {
-	c := m.Comm()
-	var waiting []blocksparse.Entry
-	round := func(nextRow int) (passed int, err error) {
-		least := []int{nextRow}
-		if err := riffle.AllReduce(c, least, riffle.Min); err != nil {
-			return 0, err
-		}
-		n, _ := slices.BinarySearchFunc(waiting, least[0], func(e blocksparse.Entry, row int) int { return cmp.Compare(e.Row, row) })
-		arrived, err := route.Send(c, make([]int, n), waiting[:n], 1)
-		waiting = slices.Delete(waiting, 0, n)
-		slices.SortFunc(arrived, func(a, b blocksparse.Entry) int { return cmp.Or(a.Row-b.Row, a.Col-b.Col) })
-		for _, e := range arrived {
-			emit(e)
-		}
-		return least[0], err
-	}
-	for e := range written(m) {
-		for len(waiting) > batchEntries/c.Size() && waiting[len(waiting)-1].Row < e.Row {
-			if _, err := round(e.Row); err != nil {
-				return err
+			for ; printed >= share || len(w.text.Values) >= mostChunksAhead*share; printed = 0 {
+				if err := w.round(e.Row); err != nil {
+					return err
+				}
+				start = len(w.text.Values)
 			}
+			prefix = append(strconv.AppendInt(prefix[:0], int64(e.Row+1), 10), ' ')
 		}
-		waiting = append(waiting, e)
+		if e.Row != row || gridCols > 1 && e.Col != col+1 {
+			w.pieces, w.text.Offsets = append(w.pieces, piece{row: e.Row, col: e.Col}), append(w.text.Offsets, len(w.text.Values))
+		}
+		row, col = e.Row, e.Col
+		b := append(strconv.AppendInt(append(w.text.Values, prefix...), int64(e.Col+1), 10), ' ')
+		w.text.Values = append(strconv.AppendFloat(b, e.Value, 'g', -1, 64), '\n')
 	}
-	for {
-		if passed, err := round(math.MaxInt); err != nil || passed == math.MaxInt {
+	for w.passed < rows {
+		if err := w.round(rows); err != nil {
 			return err
 		}
 	}
+	if w.flush(); w.packer != nil {
+		w.err = cmp.Or(w.err, w.packer.Close())
+	}
+	return nil
+}
+
+func (w *writer) flush() {
+	switch {
+	case len(w.ready) == 0 || w.err != nil:
+	case w.packer != nil:
+		_, w.err = w.packer.Write(w.ready)
+	default:
+		_, w.err = w.file.WriteAt(w.ready, w.at)
+	}
+	w.ready = w.ready[:0]
+}
+
+// round is collective. This rank has printed all its rows before nextRow.
+func (w *writer) round(nextRow int) error {
+	w.flush()
+	passed := []int{nextRow}
+	if err := riffle.AllReduce(w.comm, passed, riffle.Min); err != nil {
+		return err
+	}
+	var ranks []int
+	for _, p := range w.pieces {
+		if p.row >= passed[0] {
+			break
+		}
+		ranks = append(ranks, (p.row-w.passed)/((passed[0]-w.passed-1)/w.writers+1))
+	}
+	w.passed = passed[0]
+	pieces, err := w.send(ranks)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(pieces, func(a, b piece) int { return cmp.Or(a.row-b.row, a.col-b.col) })
+	for _, p := range pieces {
+		w.ready = append(w.ready, w.arrived.At(p.item)...)
+	}
+	sizes := make([]int64, w.comm.Size())
+	err = riffle.AllGather(w.comm, sizes, []int64{int64(len(w.ready))})
+	for rank, size := range sizes {
+		if rank == w.comm.Rank() {
+			w.at = w.total
+		}
+		w.total += size
+	}
+	return err
+}
+
+// send gives up the first pieces to some ranks, and returns those that arrive, each with its item in w.arrived.
+func (w *writer) send(ranks []int) ([]piece, error) {
+	r, err := route.New(w.comm, ranks, riffle.TuneNone)
+	if err != nil {
+		return nil, err
+	}
+	n, pieces := len(ranks), make([]piece, r.Len())
+	offsets := append(w.text.Offsets, len(w.text.Values))[:n+1]
+	sent := route.Ragged[byte]{Offsets: offsets, Values: w.text.Values[:offsets[n]]}
+	if err := cmp.Or(route.Forward(r, pieces, w.pieces[:n], 1), route.ForwardRagged(r, &w.arrived, sent), r.Close()); err != nil {
+		return nil, err
+	}
+	w.pieces, w.text.Offsets, w.text.Values = slices.Delete(w.pieces, 0, n), slices.Delete(w.text.Offsets, 0, n), slices.Delete(w.text.Values, 0, len(sent.Values))
+	for i := range w.text.Offsets {
+		w.text.Offsets[i] -= len(sent.Values)
+	}
+	for i := range pieces {
+		pieces[i].item = i
+	}
+	return pieces, nil
 }

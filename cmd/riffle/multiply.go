@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/blocksparse"
@@ -13,7 +14,7 @@ type multiplyCommand struct {
 	A          string  `arg:"" help:"The Matrix Market file of the left factor."`
 	B          string  `arg:"" help:"That of the right factor."`
 	C          string  `arg:"" help:"The file to write. It may be an input."`
-	Block      int     `default:"4" placeholder:"N" help:"Cut the matrices into blocks of N x N (default: ${default})."`
+	Block      *int    `placeholder:"N" help:"Cut the matrices into blocks of N x N (default: the largest that their first entries mostly fill)."`
 	TransposeA bool    `help:"Multiply by the transpose of A."`
 	TransposeB bool    `help:"Multiply by the transpose of B."`
 	Filter     float64 `placeholder:"EPS" help:"Skip small products and drop small blocks. Each block stays within 2 EPS of exact."`
@@ -33,8 +34,8 @@ Examples:
 // Validate is called by kong.
 func (cmd *multiplyCommand) Validate() error {
 	switch {
-	case cmd.Block < 1:
-		return fmt.Errorf("--block is %d, want 1 or more", cmd.Block)
+	case cmd.Block != nil && *cmd.Block < 1:
+		return fmt.Errorf("--block is %d, want 1 or more", *cmd.Block)
 	case !(cmd.Filter >= 0):
 		return fmt.Errorf("--filter is %v, want 0 or more", cmd.Filter)
 	}
@@ -68,13 +69,17 @@ func (cmd *multiplyCommand) run(c *riffle.Comm) error {
 	bar := newProgress(c)
 	defer bar.close()
 	bar.stage("reading", 0, 0.4)(0)
-	m, err := mtx.Read(c, cmd.A, mtx.Block(cmd.Block))
+	block, err := cmd.block(c)
+	if err != nil {
+		return err
+	}
+	m, err := mtx.Read(c, cmd.A, mtx.Block(block))
 	if err != nil {
 		return err
 	}
 	a := newFactor(m, cmd.A, cmd.TransposeA)
 	if cmd.B != cmd.A {
-		if m, err = mtx.Read(c, cmd.B, mtx.Block(cmd.Block)); err != nil {
+		if m, err = mtx.Read(c, cmd.B, mtx.Block(block)); err != nil {
 			return err
 		}
 	}
@@ -93,6 +98,13 @@ func (cmd *multiplyCommand) run(c *riffle.Comm) error {
 	}
 	bar.stage("writing", 0.5, 1)(0)
 	return mtx.Write(cmd.C, product)
+}
+
+func (cmd *multiplyCommand) block(c *riffle.Comm) (int, error) {
+	if cmd.Block != nil {
+		return *cmd.Block, nil
+	}
+	return mtx.GuessBlock(c, slices.Compact([]string{cmd.A, cmd.B})...)
 }
 
 func (cmd *multiplyCommand) options() []riffle.Option {
