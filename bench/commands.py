@@ -82,7 +82,7 @@ CASES = [
 
 
 def load(path):
-    return np.load(path, "r") if path.endswith(".npy") else scipy.io.mmread(path).tocsr()
+    return np.load(path, "r") if path.endswith(".npy") else scipy.io.mmread(path, spmatrix=False).tocsr()
 
 
 def check(path, want):
@@ -97,7 +97,7 @@ def race(options, source, arguments, peers):
     out, reference = (source.replace("input", name) for name in ("output", "reference"))
     riffle = [options.riffle] + [{"IN": source, "OUT": out}.get(word, word) for word in arguments]
     columns = {
-        peer: [[python, "-c", f"IN, OUT = {source!r}, {out!r}; {script}"] for python in options.python for script in scripts]
+        peer: [[python, "-W", "ignore", "-c", f"IN, OUT = {source!r}, {out!r}; {script}"] for python in options.python for script in scripts]
         for peer, scripts in peers.items()
     }
     columns["goroutines"] = [riffle + ["--ranks", str(RANKS)]]

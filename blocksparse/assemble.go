@@ -7,6 +7,7 @@ import (
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/internal/engine"
+	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 	"github.com/riffle-go/riffle/route"
 )
@@ -34,31 +35,65 @@ func (m *Matrix) Assemble(blocks []Block, options ...riffle.Option) error {
 	return nil
 }
 
-// AssembleEntries is [Matrix.Assemble] for single elements. It makes the blocks that they lie in.
+// AssembleEntries is [Matrix.Assemble] for single elements. It makes the blocks that they lie in,
+// unless m would then take over half of a machine's memory.
 func (m *Matrix) AssembleEntries(entries []Entry, options ...riffle.Option) error {
 	defer measured(world.SparseAssembleEntries, m, options).End()
 	if err := agreeOnItems(m, world.SparseAssembleEntries, "entries", entries, m.checkEntry, options); err != nil {
 		return err
 	}
-	type located struct {
-		row, col, at int // a block, and a position in it
-		value        float64
-	}
-	items, owners := make([]located, len(entries)), make([]int, len(entries))
+	items, owners := mem.Make[located](len(entries)), mem.Make[int](len(entries))
 	for n, e := range entries {
-		i, j := m.rows.blockOf(e.Row), m.cols.blockOf(e.Col)
-		items[n] = located{i, j, (e.Row-m.rows.starts[i])*m.cols.sizes[j] + e.Col - m.cols.starts[j], e.Value}
-		owners[n] = m.Owner(i, j)
+		i, row := m.rows.locate(e.Row)
+		j, col := m.cols.locate(e.Col)
+		items[n], owners[n] = located{[2]int32{int32(i), int32(j)}, row*m.cols.size(j) + col, e.Value}, m.Owner(i, j)
 	}
 	items, err := route.Send(m.Comm(), owners, items, 1, options...)
-	for _, item := range items {
-		if sum := &m.reserve(item.row, item.col)[item.at]; *sum == 0 {
+	if err != nil {
+		return err
+	}
+	if _, err := reserveMemory(m.comm, world.SparseAssembleEntries, "the blocks", m.valuesWith(items), assembleShare); err != nil {
+		return err
+	}
+	var block []float64
+	for n, item := range items {
+		if n == 0 || item.block != items[n-1].block {
+			block = m.reserve(int(item.block[0]), int(item.block[1]))
+		}
+		if sum := &block[item.at]; *sum == 0 {
 			*sum = item.value // adding would lose the sign of a zero
 		} else {
 			*sum += item.value
 		}
 	}
-	return err
+	return nil
+}
+
+// located is an entry by its block and its position there.
+type located struct {
+	block [2]int32
+	at    int
+	value float64
+}
+
+// valuesWith returns how many values this rank would hold with the blocks of some entries. Where that is few, it is a bound.
+func (m *Matrix) valuesWith(items []located) float64 {
+	values := float64(m.values.taken)
+	if most := float64(len(items)) * float64(m.rows.largest) * float64(m.cols.largest); most*valueBytes < negligibleShare*float64(mem.Total())/float64(m.comm.Size()) {
+		return values + most
+	}
+	seen := map[[2]int32]bool{}
+	for n, item := range items {
+		if n > 0 && item.block == items[n-1].block || seen[item.block] {
+			continue
+		}
+		seen[item.block] = true
+		i, j := int(item.block[0]), int(item.block[1])
+		if _, ok := m.Get(i, j); !ok {
+			values += float64(m.rows.size(i) * m.cols.size(j))
+		}
+	}
+	return values
 }
 
 func (m *Matrix) checkEntry(e Entry) error {

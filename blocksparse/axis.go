@@ -16,6 +16,7 @@ type axis struct {
 	sizes     []int // by block
 	starts    []int // by block, its first element; then the number of elements
 	largest   int
+	regular   int   // how many blocks from the first on have the largest size, which spares looking them up
 	here      int   // this rank's part
 	local     []int // by slot: the blocks in that part
 }
@@ -38,6 +39,9 @@ func newAxis(name string, sizes, owners []int, parts, here int) (*axis, error) {
 		}
 		x.starts[i+1], x.largest = x.starts[i]+size, max(x.largest, size)
 	}
+	for x.regular < len(sizes) && sizes[x.regular] == x.largest {
+		x.regular++
+	}
 	d := newDealer(parts)
 	x.partition = newPartition(len(sizes), parts, func(i int) int {
 		if owners != nil {
@@ -58,8 +62,30 @@ func (x *axis) has(block int) bool     { return block >= 0 && block < len(x.size
 func (x *axis) isLocal(block int) bool { return int(x.part[block]) == x.here }
 func (x *axis) elements() int          { return x.starts[len(x.sizes)] }
 
-// blockOf returns the block that holds an element.
-func (x *axis) blockOf(element int) int { return sort.SearchInts(x.starts, element+1) - 1 }
+func (x *axis) isScalar() bool { return x.largest == 1 && x.regular == len(x.sizes) }
+
+func (x *axis) size(block int) int {
+	if block < x.regular {
+		return x.largest
+	}
+	return x.sizes[block]
+}
+
+func (x *axis) start(block int) int {
+	if block < x.regular {
+		return block * x.largest
+	}
+	return x.starts[block]
+}
+
+// locate returns the block that holds an element, and the element's place in it.
+func (x *axis) locate(element int) (block, within int) {
+	if element < x.regular*x.largest {
+		return element / x.largest, element % x.largest
+	}
+	block = sort.SearchInts(x.starts, element+1) - 1
+	return block, element - x.starts[block]
+}
 
 // String tells apart axes that ranks must not mix.
 func (x *axis) String() string {

@@ -75,11 +75,11 @@ func (k corner) operand(c *riffle.Comm, rows, cols int) *blocksparse.Matrix {
 		return banded(c, rows, k.size, k.perRow/2)
 	}
 	m := must(blocksparse.New(c, slices.Repeat([]int{k.size}, rows), slices.Repeat([]int{k.size}, cols)))
-	r, ones := rand.New(rand.NewPCG(uint64(rows), uint64(cols))), slices.Repeat([]float64{1}, k.size*k.size)
+	r, full := rand.New(rand.NewPCG(uint64(rows), uint64(cols))), slices.Repeat([]float64{1}, k.size*k.size)
 	for i := range rows {
 		for range min(k.perRow, cols) {
 			if j := r.IntN(cols); m.Owns(i, j) {
-				check(m.Put(i, j, ones))
+				check(m.Put(i, j, full))
 			}
 		}
 	}

@@ -83,9 +83,9 @@ func (m *Matrix) Entries() iter.Seq[Entry] {
 		for slot, i := range m.rows.local {
 			for r := range m.rows.sizes[i] {
 				for _, s := range m.index[slot] {
-					width := m.cols.sizes[s.col]
+					width, first := m.cols.size(s.col), m.cols.start(s.col)
 					for c, value := range m.block(i, s)[r*width:][:width] {
-						if !yield(Entry{m.rows.starts[i] + r, m.cols.starts[s.col] + c, value}) {
+						if !yield(Entry{m.rows.starts[i] + r, first + c, value}) {
 							return
 						}
 					}
@@ -128,14 +128,14 @@ func search(row []stored, col int) (int, bool) {
 }
 
 func (m *Matrix) block(i int, s stored) []float64 {
-	return m.values.at(s.place, m.rows.sizes[i]*m.cols.sizes[s.col])
+	return m.values.at(s.place, m.rows.size(i)*m.cols.size(s.col))
 }
 
 func (m *Matrix) reserve(i, j int) []float64 {
 	row := &m.index[m.rows.slot[i]]
 	at, found := search(*row, j)
 	if !found {
-		*row = slices.Insert(*row, at, stored{j, m.values.take(m.rows.sizes[i] * m.cols.sizes[j])})
+		*row = slices.Insert(*row, at, stored{j, m.values.take(m.rows.size(i) * m.cols.size(j))})
 		clear(m.block(i, (*row)[at]))
 	}
 	return m.block(i, (*row)[at])

@@ -2,6 +2,7 @@ package blocksparse
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/riffle-go/riffle/internal/engine"
@@ -60,11 +61,14 @@ func (p *product) circulate(packs [sides]held) (int64, error) {
 			err = p.start(&steps[n+1], &p.landing[(n+1)%2])
 		}
 		s := &steps[n]
-		work := tickWork{product: p, depth: p.ticks.counts[s.tick]}
+		work := tickWork{product: p, depth: p.ticks.counts[s.tick], last: p.scalar && n == len(steps)-1}
 		for err == nil && !work.done {
 			err = s.request.Visit(func(views []engine.View) { work.stint(p.borrowed(s, sideA, views), p.borrowed(s, sideB, views)) })
 		}
-		flops += work.flops
+		if flops += work.flops; err == nil && p.spare < 0 {
+			err = p.c.comm.Fail(world.SparseMultiply, fmt.Errorf("the product outgrows this rank's share of the machine's memory at %.3g GB; %s",
+				float64(p.c.values.taken)*valueBytes/1e9, memoryAdvice))
+		}
 		// A peer may be up to a step behind, so the last two steps' loans are waited for together.
 		if err == nil && n+2 < len(steps) {
 			err = s.finish()
@@ -108,11 +112,11 @@ func (p *product) side(loans *[sides]loan, words int) engine.Side {
 // borrowed returns a step's pack of one side.
 func (p *product) borrowed(s *step, side int, views []engine.View) pack {
 	if s.in[side].peer == p.c.comm.Rank() {
-		return openPack(p.words(s.out[side].run))
+		return openPack(p.words(s.out[side].run), p.scalar)
 	}
 	for _, view := range views {
 		if view.Peer == s.in[side].peer {
-			return openPack(mem.Slice[float64](view.Data))
+			return openPack(mem.Slice[float64](view.Data), p.scalar)
 		}
 	}
 	return pack{}

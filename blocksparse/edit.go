@@ -98,7 +98,7 @@ func (m *Matrix) diagonal() iter.Seq[crossing] {
 	return func(yield func(crossing) bool) {
 		for _, i := range m.rows.local {
 			for at, end := m.rows.starts[i], 0; at < m.rows.starts[i+1]; at = end {
-				j := m.cols.blockOf(at)
+				j, _ := m.cols.locate(at)
 				end = min(m.rows.starts[i+1], m.cols.starts[j+1])
 				width := m.cols.sizes[j]
 				if m.cols.isLocal(j) && !yield(crossing{i, j, (at-m.rows.starts[i])*width + at - m.cols.starts[j], width + 1, end - at}) {

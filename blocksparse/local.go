@@ -1,6 +1,6 @@
 package blocksparse
 
-import "slices"
+import "github.com/riffle-go/riffle/internal/mem"
 
 // tickWork multiplies one tick's packs, a stint at a time: each panel of B by each row of A.
 type tickWork struct {
@@ -9,11 +9,16 @@ type tickWork struct {
 	row, end int // the blocks at which A's next row and B's next panel start
 	flops    int64
 	done     bool
+	last     bool // no later work adds to the rows that this does
 }
 
 func (t *tickWork) stint(a, b pack) {
+	if t.scalar {
+		t.scalarStint(a.scalars, b.scalars)
+		return
+	}
 	t.gemm.A, t.gemm.B = a.values, b.values
-	for work := 0; work < stintWork; {
+	for work := 0; work < stintWork && !t.done; {
 		if t.row == 0 {
 			if t.done = t.end == len(b.blocks) || len(a.blocks) == 0; t.done {
 				break
@@ -22,7 +27,9 @@ func (t *tickWork) stint(a, b pack) {
 		}
 		end := a.lineEnd(t.row)
 		work += t.multiplyRow(a.blocks[t.row:end])
-		t.row = end % len(a.blocks)
+		if t.row, t.done = end, t.spare < 0; end == len(a.blocks) {
+			t.row = 0
+		}
 	}
 	t.gemm.A, t.gemm.B = nil, nil
 }
@@ -36,13 +43,13 @@ func (t *tickWork) multiplyRow(row []packed) (work int) {
 	}
 	index, m := c.index[slot], c.rows.sizes[c.rows.local[slot]]
 	at, _ := search(index, p.columns[met[0]].col)
-	p.added = p.added[:0]
+	t.added = t.added[:0]
 	for ; len(met) > 0; met = met[1:] {
 		col, products, depth := p.take(met)
 		for at < len(index) && index[at].col < col {
 			at++
 		}
-		n, fresh := c.cols.sizes[col], at == len(index) || index[at].col != col
+		n, fresh := c.cols.size(col), at == len(index) || index[at].col != col
 		var block place
 		switch {
 		case !fresh:
@@ -50,23 +57,41 @@ func (t *tickWork) multiplyRow(row []packed) (work int) {
 		case t.retain:
 			continue
 		default:
+			if t.spare -= m*n + indexValues; t.spare < 0 {
+				continue
+			}
 			block = c.values.take(m * n)
-			p.added = append(p.added, stored{col, block})
+			t.added = append(t.added, stored{col, block})
 		}
 		t.gemm.Add(c.values.at(block, m*n), m, n, products, fresh)
 		t.flops += 2 * int64(m*n) * int64(depth)
 		work += (m + blockOverhead) * (n + blockOverhead) * (depth + blockOverhead)
 	}
-	if len(p.added) > 0 {
-		c.index[slot] = merge(index, at, p.added, len(c.cols.local))
-	}
+	t.merge(slot, at)
 	return work
 }
 
-// merge inserts blocks into a row's index, all before position end. Both are in order, and no row is longer than most.
-func merge(row []stored, end int, added []stored, most int) []stored {
+// takeIndex returns an empty row with some capacity. Rows share large allocations, which cost far less to touch first.
+func (p *product) takeIndex(n int) []stored {
+	if p.indexTaken += n; n > len(p.indexRoom) {
+		p.indexRoom = mem.Make[stored](max(n, min(p.indexTaken, mostIndexSlab)))
+	}
+	row := p.indexRoom[:0:n]
+	p.indexRoom = p.indexRoom[n:]
+	return row
+}
+
+// merge inserts the added blocks into a row's index, all before position end. Both are in order.
+func (t *tickWork) merge(slot int32, end int) {
+	row, added := t.c.index[slot], t.added
+	if len(added) == 0 {
+		return
+	}
 	if need := len(row) + len(added); need > cap(row) {
-		row = slices.Grow(row, min(2*need, most)-len(row)) // more panels and ticks are likely to follow
+		if !t.last {
+			need = min(2*need, len(t.c.cols.local))
+		}
+		row = append(t.takeIndex(need), row...)
 	}
 	row = row[:len(row)+len(added)]
 	copy(row[end+len(added):], row[end:])
@@ -79,5 +104,5 @@ func merge(row []stored, end int, added []stored, most int) []stored {
 			*last = added[n]
 		}
 	}
-	return row
+	t.c.index[slot] = row
 }

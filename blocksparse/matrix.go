@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/riffle-go/riffle"
-	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -75,14 +74,6 @@ func (d *distribution) axes(c *riffle.Comm, rowSizes, colSizes []int) (rows, col
 		return nil, nil, err
 	}
 	return rows, cols, checkFits("a block", rows.largest, cols.largest)
-}
-
-// checkFits refuses an array of values that this machine could not hold, which would end the process.
-func checkFits(name string, rows, cols int) error {
-	if total := mem.Total(); int64(rows)*int64(cols) > total/int64(mem.Sizeof[float64]()) {
-		return fmt.Errorf("%s of %d x %d does not fit in this machine's %d bytes of memory", name, rows, cols, total)
-	}
-	return nil
 }
 
 func newMatrix(c *world.Comm, rows, cols *axis) *Matrix {

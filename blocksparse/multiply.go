@@ -43,12 +43,16 @@ const (
 type product struct {
 	settings
 	*workspace
-	c        *Matrix
-	operands [sides]operand
-	lines    [sides]*axis // C's rows and columns
-	alpha    float64
-	ticks    partition // of the sum index
-	cutoffs  []float64 // by the slot of C's row: the least product of norms that counts
+	c          *Matrix
+	operands   [sides]operand
+	lines      [sides]*axis // C's rows and columns
+	alpha      float64
+	ticks      partition // of the sum index
+	scalar     bool      // every block is 1 x 1
+	spare      int       // how many more values C may take
+	indexRoom  []stored  // for C's rows to grow into
+	indexTaken int
+	cutoffs    []float64 // by the slot of C's row: the least product of norms that counts
 
 	common  engine.Settings
 	options []riffle.Option // the same, for route
@@ -94,6 +98,7 @@ func (p *product) settle(a, b *Matrix, options []riffle.Option) (err error) {
 	p.workspace = workspaceOf(p.c.comm)
 	p.operands = [sides]operand{{a, p.transposeA}, {b, !p.transposeB}}
 	p.lines = [sides]*axis{p.c.rows, p.c.cols}
+	p.scalar = !p.retain && p.c.rows.isScalar() && p.c.cols.isScalar() && p.operands[sideA].across().isScalar()
 	if err == nil && !(p.eps >= 0) {
 		err = fmt.Errorf("the filter's eps is %v, want 0 or more", p.eps)
 	}

@@ -34,9 +34,15 @@ const (
 	variants
 )
 
+func ones(n int) []int { return slices.Repeat([]int{1}, n) }
+
+// newTrial draws block sizes up to size, or makes them all 1 if that is 1.
 func newTrial(seed, blocks, size int) trial {
 	r := seeded(seed)
 	rows, cols, depths := randomSizes(r, blocks, size), randomSizes(r, blocks+2, size), randomSizes(r, blocks+5, size)
+	if size == 1 {
+		rows, cols, depths = ones(blocks), ones(blocks+2), ones(blocks+5)
+	}
 	t := trial{seed: seed, a: randomModel(r, rows, depths, 0.4), b: randomModel(r, depths, cols, 0.4), c: randomModel(r, rows, cols, 0.3)}
 	t.want, t.flops = t.a.times(t.b, func(i, j, _ int) bool { return seed&retain == 0 || t.c.present[[2]int{i, j}] })
 	t.want = t.c.plus(trialBeta, trialAlpha, t.want)
@@ -76,7 +82,11 @@ var trials = sync.OnceValue(func() (all []trial) {
 	for seed := range variants {
 		all = append(all, newTrial(seed, 11, 9))
 	}
-	return append(all, newTrial(variants, 4, 75), newTrial(variants+transposeA+transposeB, 4, 75), newTrial(0, 0, 3), newTrial(scatter, 1, 3))
+	all = append(all, newTrial(variants, 4, 75), newTrial(variants+transposeA+transposeB, 4, 75), newTrial(0, 0, 3), newTrial(scatter, 1, 3))
+	for _, seed := range []int{0, transposeA + scatter, transposeB, retain} {
+		all = append(all, newTrial(seed, 13, 1))
+	}
+	return all
 })
 
 func runTrials(c *riffle.Comm, rows, cols int, options ...riffle.Option) error {
@@ -134,12 +144,12 @@ func TestProductsUnderMPI(t *testing.T) { ranktest.UnderMPI(t, 4, "products") }
 
 // banded returns the matrix whose blocks are all ones, up to reach from the diagonal.
 func banded(c *riffle.Comm, blocks, size, reach int) *blocksparse.Matrix {
-	sizes, ones := slices.Repeat([]int{size}, blocks), slices.Repeat([]float64{1}, size*size)
+	sizes, full := slices.Repeat([]int{size}, blocks), slices.Repeat([]float64{1}, size*size)
 	m := must(blocksparse.New(c, sizes, sizes))
 	for i := range blocks {
 		for j := max(0, i-reach); j <= i+reach; j++ {
 			if m.Owns(i, j) {
-				check(m.Put(i, j, ones))
+				check(m.Put(i, j, full))
 			}
 		}
 	}
@@ -148,7 +158,7 @@ func banded(c *riffle.Comm, blocks, size, reach int) *blocksparse.Matrix {
 
 // These are large enough for many panels, stints and slabs.
 func TestBandedSquares(t *testing.T) {
-	for _, k := range []struct{ blocks, size, reach int }{{3000, 2, 12}, {90, 20, 9}, {2, 370, 0}} {
+	for _, k := range []struct{ blocks, size, reach int }{{3000, 2, 12}, {2500, 1, 12}, {90, 20, 9}, {2, 370, 0}} {
 		run(t, 2, func(c *riffle.Comm) error {
 			m := banded(c, k.blocks, k.size, k.reach)
 			must(blocksparse.Multiply(m, 1, m, m, 0))
@@ -218,6 +228,23 @@ func TestSumIndexWhoseHashWouldOverflow(t *testing.T) {
 	})
 }
 
+// The columns lie far apart, so that every level of a dense row's marks has several words.
+func TestScalarRowWithDistantColumns(t *testing.T) {
+	cols := []int{0, 63, 64, 4095, 4096, 1<<18 - 1, 1 << 18, 1<<18 + 4097}
+	run(t, 1, func(c *riffle.Comm) error {
+		a, b := must(blocksparse.New(c, ones(1), ones(2))), must(blocksparse.New(c, ones(2), ones(slices.Max(cols)+1)))
+		check(errors.Join(a.Put(0, 0, []float64{1}), a.Put(0, 1, []float64{2})))
+		var want []blocksparse.Entry
+		for n, col := range cols {
+			check(b.Put(n%2, col, []float64{3}))
+			want = append(want, blocksparse.Entry{Col: col, Value: float64(3 + 3*(n%2))})
+		}
+		product := must(blocksparse.New(c, ones(1), b.ColSizes()))
+		must(blocksparse.Multiply(product, 1, a, b, 0))
+		return ranktest.Equal("the row", slices.Collect(product.Entries()), want)
+	})
+}
+
 // fading returns a model whose blocks' norms span many orders of magnitude.
 func fading(seed int, sizes []int) *model {
 	r := seeded(seed)
@@ -230,8 +257,12 @@ func fading(seed int, sizes []int) *model {
 }
 
 func TestFilter(t *testing.T) {
+	checkFilter(t, randomSizes(seeded(1), 16, 4))
+	checkFilter(t, ones(16))
+}
+
+func checkFilter(t *testing.T, sizes []int) {
 	const alpha, eps = -0.25, 0.03
-	sizes := randomSizes(seeded(1), 16, 4)
 	a, b := fading(2, sizes), fading(3, sizes)
 	rowBlocks := make([]float64, len(sizes))
 	for at := range a.present {

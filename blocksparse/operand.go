@@ -26,14 +26,38 @@ func (o operand) names(matrix string) (lines, across string) {
 	return matrix + "'s rows", matrix + "'s columns"
 }
 
-// blocks yields this rank's blocks with the line as Row. Their values are not turned.
+// site is where a block is in an operand, and in its matrix's memory.
+type site struct {
+	line, across int
+	place
+}
+
+// sites yields those of this rank's blocks.
+func (o operand) sites() iter.Seq[site] {
+	return func(yield func(site) bool) {
+		for slot, i := range o.matrix.rows.local {
+			for _, s := range o.matrix.index[slot] {
+				line, across := i, s.col
+				if o.turned {
+					line, across = across, line
+				}
+				if !yield(site{line, across, s.place}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// block returns one with its line as Row. Its values are not turned.
+func (o operand) block(s site) Block {
+	return Block{s.line, s.across, o.matrix.values.at(s.place, o.lines().size(s.line)*o.across().size(s.across))}
+}
+
 func (o operand) blocks() iter.Seq[Block] {
 	return func(yield func(Block) bool) {
-		for b := range o.matrix.Blocks() {
-			if o.turned {
-				b.Row, b.Col = b.Col, b.Row
-			}
-			if !yield(b) {
+		for s := range o.sites() {
+			if !yield(o.block(s)) {
 				return
 			}
 		}

@@ -8,8 +8,9 @@ import (
 // pack is a view of the words in which a pack travels: the number of blocks, their index, and their values.
 // Both are in order of line. A pack with no blocks has no words.
 type pack struct {
-	blocks []packed
-	values []float64
+	blocks  []packed
+	values  []float64
+	scalars []scalar // in place of both, if all blocks are 1 x 1
 }
 
 // packed is a block in a pack's index.
@@ -24,27 +25,28 @@ type packed struct {
 const lineWords = 8
 
 func indexWords(blocks int) int {
-	return mem.RoundUp(1+blocks*mem.Sizeof[packed]()/mem.Sizeof[float64](), lineWords)
+	return mem.RoundUp(1+blocks*mem.Sizeof[packed]()/valueBytes, lineWords)
 }
 
-func openPack(words []float64) pack {
-	if len(words) == 0 {
+func openPack(words []float64, scalars bool) pack {
+	switch {
+	case len(words) == 0:
 		return pack{}
+	case scalars:
+		return pack{scalars: mem.Slice[scalar](mem.Bytes(words[lineWords:]))[:int(words[0])]}
 	}
 	blocks := int(words[0])
-	return pack{mem.Slice[packed](mem.Bytes(words[1:]))[:blocks], words[indexWords(blocks):]}
+	return pack{blocks: mem.Slice[packed](mem.Bytes(words[1:]))[:blocks], values: words[indexWords(blocks):]}
 }
 
-// packWords returns the size of the pack of some blocks.
-func packWords(blocks []Block) int {
-	if len(blocks) == 0 {
+func packWords(e extent, scalars bool) int {
+	switch {
+	case e.blocks == 0:
 		return 0
+	case scalars:
+		return lineWords + mem.RoundUp(e.blocks*mem.Sizeof[scalar]()/valueBytes, lineWords)
 	}
-	values := gemm.Slack
-	for _, b := range blocks {
-		values += len(b.Values)
-	}
-	return indexWords(len(blocks)) + mem.RoundUp(values, lineWords)
+	return indexWords(e.blocks) + mem.RoundUp(e.values+gemm.Slack, lineWords)
 }
 
 // lineEnd returns the end of the line that starts at one of the pack's blocks.

@@ -18,7 +18,6 @@ type panel struct {
 	// One more place follows them, for the product to prefetch.
 	products []gemm.Product
 	met      []int32 // the columns that have products
-	added    []stored
 }
 
 type column struct {

@@ -11,17 +11,14 @@ import (
 	"github.com/riffle-go/riffle/route"
 )
 
-// parcels is memory that send may use, up to its capacity: for the values that leave, those that arrive, and its result.
-type parcels struct {
-	out, in []float64
-	here    []Block
-}
+// parcels is memory that send may use, up to its capacity: for the values that leave, and those that arrive.
+type parcels struct{ out, in []float64 }
 
 // send moves each block to the rank that dest names for it, and is collective. It returns the blocks
 // that stay, which are not copied, and then the arrivals in order of rank.
 func (p *parcels) send(c *world.Comm, blocks iter.Seq[Block], dest func(i, j int) int, options []riffle.Option) ([]Block, error) {
 	var (
-		here           = p.here[:0]
+		here           []Block
 		ranks, indices []int
 		leaving        [][]float64
 		out, in        = route.Ragged[float64]{Offsets: []int{0}}, route.Ragged[float64]{Values: p.in}
@@ -50,9 +47,10 @@ func (p *parcels) send(c *world.Comm, blocks iter.Seq[Block], dest func(i, j int
 	if err := cmp.Or(route.Forward(r, arrived, indices, 2), route.ForwardRagged(r, &in, out), r.Close()); err != nil {
 		return nil, err
 	}
+	here = slices.Grow(here, len(arrived)/2)
 	for n := range len(arrived) / 2 {
 		here = append(here, Block{arrived[2*n], arrived[2*n+1], in.At(n)})
 	}
-	p.in, p.here = in.Values, here
+	p.in = in.Values
 	return here, nil
 }

@@ -2,6 +2,7 @@ package blocksparse
 
 import (
 	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -31,13 +32,13 @@ func lcm(a, b int) int {
 func (p *product) survey() error {
 	depths := p.operands[sideA].across().sizes
 	n := len(depths)
-	counts := make([]int64, sides*n+len(p.c.rows.sizes))
+	counts := mem.Make[int64](sides*n + len(p.c.rows.sizes))
 	widths, rowBlocks := [sides][]int64{counts[:n], counts[n:]}, counts[sides*n:]
 	for side, o := range p.operands {
-		for b := range o.blocks() {
-			widths[side][b.Col] += int64(p.lines[side].sizes[b.Row] + blockOverhead)
-			if side == sideA {
-				rowBlocks[b.Row]++
+		for s := range o.sites() {
+			widths[side][s.across] += int64(p.lines[side].size(s.line) + blockOverhead)
+			if side == sideA && p.eps > 0 {
+				rowBlocks[s.line]++
 			}
 		}
 	}

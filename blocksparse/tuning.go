@@ -18,6 +18,19 @@ const (
 	// stintWork is how many multiplications are done between two looks at the messages in flight.
 	stintWork = 1 << 24
 
+	// scalarWork is how many of those a product of scalars is worth, and warmedRows how many rows of B are fetched together.
+	scalarWork = 64
+	warmedRows = 64
+
+	// Shares of a machine's memory: what a multiply may fill, what a matrix may that is to be multiplied, and what is not worth counting.
+	multiplyShare   = 0.8
+	assembleShare   = 0.5
+	negligibleShare = 1.0 / 64
+	// indexValues is the memory of a block's place in the index, with room to grow, in values.
+	indexValues = 6
+	// mostIndexSlab is how many of those places share an allocation.
+	mostIndexSlab = 1 << 19
+
 	// Slabs double in size, from 1<<leastSlabBits values to 1<<mostSlabBits.
 	leastSlabBits = 8
 	mostSlabBits  = 20

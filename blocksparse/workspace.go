@@ -9,13 +9,14 @@ import (
 
 // workspace is what a rank keeps from one Multiply to the next. No cost of a later one depends on its size.
 type workspace struct {
-	gemm     *gemm.Multiplier
-	packed   []float64    // this rank's packs, where near ranks reach them
-	landing  [2][]float64 // for two ticks' packs from other ranks; untouched if those are near
-	unsorted []Block      // lists for regrouping, kept empty
-	sorted   [sides][]Block
-	panel    panel
-	idle     int // multiplies in a row that left most of packed unused
+	gemm    *gemm.Multiplier
+	packed  []float64    // this rank's packs, where near ranks reach them
+	landing [2][]float64 // for two ticks' packs from other ranks; untouched if those are near
+	extents [sides][]extent
+	dense   denseRow
+	added   []stored // to the row of C that is under way
+	panel   panel
+	idle    int // multiplies in a row that left most of packed unused
 }
 
 func workspaceOf(c *world.Comm) *workspace {

@@ -60,6 +60,29 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
+func TestGuessBlock(t *testing.T) {
+	dir, r := t.TempDir(), rand.New(rand.NewPCG(3, 4))
+	blocky := func(size int) string {
+		text := fmt.Appendf(nil, "%%%%MatrixMarket matrix coordinate pattern general\n%d %[1]d %d\n", 500*size, 40*size*size)
+		for row := range 40 {
+			for at, col := 0, r.IntN(500); at < size*size; at++ {
+				text = fmt.Appendln(text, 1+row*size+at/size, 1+col*size+at%size)
+			}
+		}
+		path := filepath.Join(dir, fmt.Sprint(size))
+		ranktest.Check(os.WriteFile(path, text, 0o600))
+		return path
+	}
+	one, six, nine, large := blocky(1), blocky(6), blocky(9), blocky(48)
+	ranktest.Check(riffle.Run(t.Context(), 2, func(c *riffle.Comm) error {
+		var got []int
+		for _, paths := range [][]string{{one}, {six}, {nine}, {large}, {six, nine}, {six, one}, {six, dir}} {
+			got = append(got, ranktest.Must(mtx.GuessBlock(c, paths...)))
+		}
+		return ranktest.Equal("the sizes", got, []int{1, 6, 9, 24, 3, 1, 1})
+	}))
+}
+
 func TestFaultsAreErrorsOnEveryRank(t *testing.T) {
 	dir := t.TempDir()
 	file := func(name, text string) string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -48,6 +49,12 @@ func TestMultiplyRefuses(t *testing.T) {
 	fails(t, 1, "cannot read x.mtx", "multiply", "a.mtx", "x.mtx", "c.mtx")
 	fails(t, 1, "cannot write", "multiply", "a.mtx", "b.mtx", "nowhere/c.mtx")
 	fails(t, 1, "a.mtx (2 x 3) by the transpose of b.mtx (1 x 3)", "multiply", "a.mtx", "b.mtx", "c.mtx", "--transpose-b")
+	diagonal := []byte(coordinateBanner + "1000000000 1000000000 100000\n")
+	for i := range 100000 {
+		diagonal = fmt.Appendln(diagonal, 1+10000*i, 1+10000*i, 1)
+	}
+	ranktest.Check(os.WriteFile("b.mtx", diagonal, 0o600))
+	fails(t, 1, "cannot read b.mtx: blocksparse.Matrix.AssembleEntries: rank 0: the blocks need 8e+04 GB", "multiply", "b.mtx", "b.mtx", "c.mtx", "--block", "10000")
 	if files := ranktest.Must(os.ReadDir(".")); len(files) != 2 {
 		t.Errorf("the directory holds %v", files)
 	}
