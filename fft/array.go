@@ -12,7 +12,8 @@ type array struct {
 	origin  int
 	strides []int
 	bytes   int
-	room    int // how many items the fastest axis has with its padding, or 0 for a caller's array
+	fastest int
+	room    int // how many items that axis has with its padding, or 0 for a caller's array
 }
 
 func arrayOf(l *grid.Layout, item int) array {
@@ -26,30 +27,41 @@ func arrayOf(l *grid.Layout, item int) array {
 	return a
 }
 
-// workArray lays out the box that a leg writes for the next one to read. The leg's own axis is the slowest, so that
-// each rank's share of it is one run. Its lines lie side by side, and the next leg's tiles lie close together.
-func workArray(size []int, writer leg, readerAxis, item int) array {
-	order := []int{writer.lane}
-	if readerAxis != writer.lane {
-		order = append(order, readerAxis)
-	}
-	for axis := range slices.Backward(size) {
-		if axis != writer.axis && !slices.Contains(order, axis) {
+// workArray lays out the box that a leg writes for the next one to read. The reader's sheets are compact, and the writer's come next.
+func workArray(size []int, writer, reader leg, item int) array {
+	var order []int
+	for _, axis := range []int{junction(writer, reader), reader.lane, reader.axis, writer.lane, writer.axis} {
+		if !slices.Contains(order, axis) {
 			order = append(order, axis)
 		}
 	}
-	a := array{strides: make([]int, len(size)), bytes: item}
-	for i, axis := range append(order, writer.axis) {
+	for axis := range slices.Backward(size) {
+		if !slices.Contains(order, axis) {
+			order = append(order, axis)
+		}
+	}
+	a := array{strides: make([]int, len(size)), bytes: item, fastest: order[0]}
+	for i, axis := range order {
 		if i > 0 {
 			a.bytes = padded(a.bytes)
 		}
 		if i == 1 {
 			a.room = a.bytes / item
 		}
-		a.strides[axis] = a.bytes
+		if size[axis] > 1 || i == 0 {
+			a.strides[axis] = a.bytes
+		}
 		a.bytes *= size[axis]
 	}
 	return a
+}
+
+// roomAlong returns how many items an axis has with its padding, or 0 if it has none.
+func (a *array) roomAlong(axis int) int {
+	if axis == a.fastest {
+		return a.room
+	}
+	return 0
 }
 
 // padded makes a stride whole cache lines, and keeps its multiples from crowding into a few cache sets, where that wastes little.

@@ -78,17 +78,14 @@ func describe(l *grid.Layout) string {
 }
 
 // build plans both directions: a tour, with a transpose at either end where the caller's layout does not suit it.
-func (p *Plan[P, S]) build(b *planner, f family) (err error) {
-	start, end := p.points, p.spectrum
-	t := newTour(b.problem, start, f == realToComplex)
-	if t == nil {
-		if start, err = pencilsFor(start, b.axes(start.Order())[0]); err != nil {
-			return err
-		}
-		t = newTour(b.problem, start, f == realToComplex)
+func (p *Plan[P, S]) build(b *planner, f family) error {
+	start, t, err := startFor(b.problem, p.points, f == realToComplex)
+	if err != nil {
+		return err
 	}
-	if end == nil || !t.endsIn(end) {
-		if end, err = grid.FromBox(start.Comm(), b.spectrumShape(), t.boxes[p.comm.Rank()], grid.Order(t.order...)); err != nil {
+	end := p.spectrum
+	if !b.chooseLanes(t, start, end) {
+		if end, err = grid.FromBox(start.Comm(), b.spectrumShape(), t.boxes[p.comm.Rank()], grid.Order(t.settleOrder(start.Order())...)); err != nil {
 			return err
 		}
 		p.spectrum = cmp.Or(p.spectrum, end)

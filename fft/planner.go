@@ -48,56 +48,89 @@ func (p *planner) hops(t *tour, inverse bool) (hops []hop) {
 
 func (h hop) empty() bool { return slices.Contains(h.size, 0) }
 
-// written returns the array that h writes for the next hop, if it has some length along that one's axis.
-func (p *planner) written(h hop, nextAxis, length int) array {
+// written returns the array that h writes for the next hop, with some lengths along their two axes.
+func (p *planner) written(h, next hop, length, nextLength int) array {
 	size := slices.Clone(h.size)
-	size[h.axis], size[nextAxis] = h.out, length
-	return workArray(size, h.leg, nextAxis, p.item)
+	size[h.axis], size[next.axis] = length, nextLength
+	return workArray(size, h.leg, next.leg, p.item)
+}
+
+// targets returns the arrays that h writes for the next hop, one after another: one for each rank that reads a share.
+func (p *planner) targets(h, next hop) (parts []part) {
+	if !next.trades {
+		return []part{{array: p.written(h, next, h.out, next.size[next.axis]), points: h.out}}
+	}
+	start := 0
+	for _, m := range next.team {
+		if points := m.shares[h.axis].size; points > 0 {
+			to := part{array: p.written(h, next, points, h.size[next.axis]), rank: m.rank, points: points}
+			to.origin, start = start, start+mem.RoundUp(to.bytes, cacheLine)
+			parts = append(parts, to)
+		}
+	}
+	return parts
 }
 
 // stages plans one direction between two arrays. It is collective.
 func (p *planner) stages(hops []hop, verb world.Verb, dst, src array) (stages []stage, err error) {
+	sources := []part{{array: src, points: hops[0].in}}
 	for i, n := 0, 0; i < len(hops); i += n {
-		if n = 1; i+1 < len(hops) && p.fusible(hops[i], hops[i+1]) {
-			n = 2
+		for n = 1; i+n < len(hops) && p.fusible(hops[i:i+n+1]); {
+			n++
 		}
-		s := &sweep{shared: p.shared, target: dst, sources: []source{{array: src, points: hops[i].in}}}
-		if last := hops[i+n-1]; i+n < len(hops) {
-			s.target = p.written(last, hops[i+n].axis, last.size[hops[i+n].axis])
-			p.work = max(p.work, s.target.bytes)
+		last := hops[i+n-1]
+		s := &sweep{shared: p.shared, sources: slices.Clone(sources), targets: []part{{array: dst, points: last.out}}}
+		if i+n < len(hops) {
+			s.targets = p.targets(last, hops[i+n])
+			p.work = max(p.work, s.targetBytes())
 		}
 		next := localStage(s)
 		if hops[i].trades {
 			if next, err = p.tradeStage(s, hops[i-1], hops[i], verb); err != nil {
 				return nil, err
 			}
+		} else {
+			s.sources[0].points = hops[i].in
 		}
 		if !hops[i].empty() {
 			p.addPasses(s, hops[i:i+n])
 		}
-		stages, src = append(stages, next), s.target
+		stages, sources = append(stages, next), s.targets
 	}
 	return stages, nil
 }
 
-// plane returns the array between two hops that share a sweep.
-func (p *planner) plane(first, second hop) array {
-	size := slices.Repeat([]int{1}, len(first.size))
-	size[first.axis], size[second.axis] = first.out, second.in
-	return workArray(size, first.leg, second.axis, p.item)
+// spanned returns the axes of some hops' sheets.
+func spanned(hops []hop) (axes []int) {
+	for _, h := range hops {
+		axes = append(axes, h.axis, h.lane)
+	}
+	slices.Sort(axes)
+	return slices.Compact(axes)
 }
 
-func (p *planner) fusible(first, second hop) bool {
-	return !second.trades && first.lane == second.axis && p.plane(first, second).bytes <= maxPlane
+// block returns the array after one of some hops that share a sweep.
+func (p *planner) block(hops []hop, i int) array {
+	size := slices.Repeat([]int{1}, len(hops[i].size))
+	for _, axis := range spanned(hops) {
+		size[axis] = hops[i].size[axis]
+	}
+	size[hops[i].axis] = hops[i].out
+	return workArray(size, hops[i].leg, hops[i+1].leg, p.item)
 }
 
-// tradeStage gives a sweep its sources, which are this rank's share of each array that its team has written.
+func (p *planner) fusible(hops []hop) bool {
+	for i, next := range hops[1:] {
+		if next.trades || p.block(hops, i).bytes > blockLimit(len(spanned(hops))) {
+			return false
+		}
+	}
+	return true
+}
+
+// tradeStage starts with a sweep whose sources are the arrays that this rank has written. It sends those, and gives the sweep its own share of its team's.
 func (p *planner) tradeStage(s *sweep, writer, reader hop, verb world.Verb) (stage, error) {
 	t := &trade{sweep: s, float: p.options.Float, self: p.comm.Rank(), exchange: engine.Exchange{Verb: verb, Stride: 1, Borrow: true}}
-	var own member
-	if i := slices.IndexFunc(reader.team, func(m member) bool { return m.rank == t.self }); i >= 0 {
-		own = reader.team[i]
-	}
 	link := func(side *engine.Side, peer, start, bytes int) {
 		if peer != t.self && bytes > 0 {
 			side.Links = append(side.Links, engine.Link{Peer: peer, Selection: &engine.Run{Start: start / t.float, Count: bytes / t.float}})
@@ -105,14 +138,16 @@ func (p *planner) tradeStage(s *sweep, writer, reader hop, verb world.Verb) (sta
 		}
 	}
 	var sent, landed engine.Side
-	slice := p.written(writer, reader.axis, own.shares[reader.axis].size).strides[writer.axis]
-	s.sources, t.ownStart = nil, own.shares[writer.axis].start*slice
+	for _, to := range s.sources {
+		if link(&sent, to.rank, to.origin, to.bytes); to.rank == t.self {
+			t.ownStart = to.origin
+		}
+	}
+	s.sources = nil
 	for _, m := range reader.team {
-		theirs, points := m.shares[writer.axis], m.shares[reader.axis].size
-		link(&sent, m.rank, theirs.start*slice, theirs.size*slice)
-		if points > 0 && !reader.empty() {
-			from := source{array: p.written(writer, reader.axis, points), rank: m.rank, points: points}
-			link(&landed, m.rank, landed.Len*t.float, own.shares[writer.axis].size*from.strides[writer.axis])
+		if points := m.shares[reader.axis].size; points > 0 && !reader.empty() {
+			from := part{array: p.written(writer, reader, reader.size[writer.axis], points), rank: m.rank, points: points}
+			link(&landed, m.rank, mem.RoundUp(landed.Len*t.float, cacheLine), from.bytes)
 			s.sources = append(s.sources, from)
 		}
 	}
@@ -127,31 +162,30 @@ func (p *planner) tradeStage(s *sweep, writer, reader hop, verb world.Verb) (sta
 	return t.stage(landed.Len * t.float), t.plan.Tune(world.FFTNew)
 }
 
-// addPasses completes a sweep that has its sources and its target.
+// addPasses completes a sweep that has its sources and its targets.
 func (p *planner) addPasses(s *sweep, hops []hop) {
-	first, last := hops[0], hops[len(hops)-1]
-	s.size, s.index = slices.Clone(first.size), make([]int, len(first.size))
-	s.size[first.axis], s.size[first.lane] = 1, 1
-	for _, h := range hops {
-		options := p.options
-		options.Lines = h.size[h.lane]
-		options.Independent = h.lane < len(p.lines) && p.lines[h.lane].Kind == kernel.Identity
-		s.passes = append(s.passes, kernel.NewPass(h.line, options))
-	}
-
-	s.in, s.out = sheet(first.leg, s.sources...), sheet(last.leg, source{array: s.target, points: last.out})
-	if s.in.Pieces[0].Lane == p.item && s.in.Pieces[0].Step > p.item {
-		s.in.Room = s.sources[0].room
-	}
-	s.out.Room = s.target.room
-	s.in.Prefetch, s.out.Stream = true, s.target.bytes*p.comm.CacheSharers() >= mem.LargeFootprint
-	if len(hops) == 2 {
-		plane := p.plane(first, last)
-		if len(p.shared.plane) < plane.bytes {
-			p.shared.plane = mem.Aligned(plane.bytes)
+	inner, from := spanned(hops), s.sources
+	for i, h := range hops {
+		to := s.targets
+		if i < len(hops)-1 {
+			to = []part{{array: p.block(hops, i), points: h.out}}
+			if block := &p.shared.blocks[i%2]; len(*block) < to[0].bytes {
+				*block = mem.Aligned(to[0].bytes)
+			}
 		}
-		s.plane = [2]kernel.Sheet{sheet(first.leg, source{array: plane, points: first.out}), sheet(last.leg, source{array: plane, points: last.in})}
-		s.plane[0].Room, s.plane[1].Prefetch = plane.room, plane.bytes > nearPlane
-		s.out.Prefetch = !s.out.Stream
+		options, points := p.options, from[0]
+		if h.line.Inverse {
+			points = to[0]
+		}
+		options.Lines, options.Contiguous = h.size[h.lane], points.strides[h.axis] == options.Float
+		options.Independent = h.lane < len(p.lines) && p.lines[h.lane].Kind == kernel.Identity
+		next := newPass(kernel.NewPass(h.line, options), h.leg, to, from, inner, s.outerLoops(hops[0].size, inner))
+		next.in.Prefetch = i == 0 || from[0].bytes > nearBlock
+		if s.passes = append(s.passes, next); i < len(hops)-1 {
+			from = []part{{array: to[0].array, points: hops[i+1].in}}
+		}
 	}
+	out := &s.passes[len(hops)-1].out
+	out.Stream = s.targetBytes()*p.comm.CacheSharers() >= mem.LargeFootprint
+	out.Prefetch = !out.Stream
 }

@@ -6,22 +6,16 @@ import (
 	kernel "github.com/riffle-go/riffle/internal/kernel/fft"
 )
 
-// sweep takes this rank's box through memory once, a sheet at a time. It transforms each sheet along one
-// axis or, by way of a plane that stays in the cache, along both.
+// sweep takes this rank's box through memory once, a block at a time. A block spans the axes of all the
+// sweep's passes, and stays in the cache from one to the next.
 type sweep struct {
-	shared  *workspace
-	passes  []*kernel.Pass // none if the box is empty
-	size    []int          // how many sheets there are along each axis
-	index   []int
-	sources []source // in order along the first pass's axis
-	target  array
-
-	in, out kernel.Sheet
-	plane   [2]kernel.Sheet // as the first pass writes it and the second reads it
+	shared           *workspace
+	passes           []*pass // none if the box is empty
+	sources, targets []part  // in order along the first pass's axis, and the last one's
 }
 
-// source is a run of points of every line that a sweep reads.
-type source struct {
+// part is a run of points of every line that a pass reads or writes.
+type part struct {
 	array
 	rank, points int
 	data         []byte // during a call
@@ -30,16 +24,20 @@ type source struct {
 // workspace is the memory that all of a plan's sweeps use in turn.
 type workspace struct {
 	tile   kernel.Tile
-	plane  []byte
+	blocks [2][]byte
 	fields int // in the call under way
 }
 
-// sheet returns the form of the sheets that a leg has in some arrays.
-func sheet(g leg, sources ...source) (s kernel.Sheet) {
-	for _, from := range sources {
-		s.Pieces = append(s.Pieces, kernel.Piece{Points: from.points, Step: from.strides[g.axis], Lane: from.strides[g.lane]})
+func (s *sweep) targetBytes() (bytes int) {
+	for _, to := range s.targets {
+		bytes = to.origin + to.bytes
 	}
-	return s
+	return bytes
+}
+
+// outerLoops returns the loops over blocks.
+func (s *sweep) outerLoops(size, inner []int) []loop {
+	return loopsOver(size, func(axis int) bool { return !slices.Contains(inner, axis) }, s.targets[0].array, s.sources[0].array)
 }
 
 // run fills dst, once every source has its data.
@@ -47,46 +45,18 @@ func (s *sweep) run(dst []byte) {
 	if s.passes == nil {
 		return
 	}
-	if len(s.passes) == 2 {
-		s.plane[0].Pieces[0].Data, s.plane[1].Pieces[0].Data = s.shared.plane, s.shared.plane
+	for i := range s.targets {
+		s.targets[i].data = dst
+	}
+	for i, p := range s.passes[1:] {
+		p.in.parts[0].data, s.passes[i].out.parts[0].data = s.shared.blocks[i%2], s.shared.blocks[i%2]
 	}
 	for more := true; more; {
-		for i := range s.sources {
-			s.in.Pieces[i].Data = s.sources[i].data[s.sources[i].offset(s.index):]
-		}
-		s.out.Pieces[0].Data = dst[s.target.offset(s.index):]
-		s.in.Next, s.out.Next = -s.sources[0].offset(s.index), -s.target.offset(s.index)
-		more = s.advance()
-		s.in.Next, s.out.Next = s.in.Next+s.sources[0].offset(s.index), s.out.Next+s.target.offset(s.index)
-		if len(s.passes) == 1 {
-			s.passes[0].Run(&s.out, &s.in, &s.shared.tile)
-		} else {
-			s.passes[0].Run(&s.plane[0], &s.in, &s.shared.tile)
-			s.passes[1].Run(&s.out, &s.plane[1], &s.shared.tile)
+		for _, p := range s.passes {
+			more = p.runBlock(&s.shared.tile)
 		}
 	}
-	s.passes[0].Fence()
-	for i := range s.sources {
-		s.sources[i].data, s.in.Pieces[i].Data = nil, nil
-	}
-	s.out.Pieces[0].Data = nil
-}
-
-// advance moves to the next sheet, or else back to the first and returns false.
-func (s *sweep) advance() bool {
-	for axis, n := range slices.Backward(s.size) {
-		if s.index[axis]++; s.index[axis] < n {
-			return true
-		}
-		s.index[axis] = 0
-	}
-	return false
-}
-
-func (a *array) offset(index []int) int {
-	offset := a.origin
-	for axis, i := range index {
-		offset += i * a.strides[axis]
-	}
-	return offset
+	s.passes[0].kernel.Fence()
+	s.passes[0].in.forget()
+	s.passes[len(s.passes)-1].out.forget()
 }

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/riffle-go/riffle/grid"
+	kernel "github.com/riffle-go/riffle/internal/kernel/fft"
 )
 
 // tour is the order in which the axes are transformed, and who holds what meanwhile. The inverse takes it backwards.
 type tour struct {
 	legs  []leg
 	boxes []grid.Box // every rank's, at the end
-	order []int      // of the spectrum in memory
 }
 
 // leg is the transform along one axis.
@@ -20,6 +20,7 @@ type leg struct {
 	axis int
 	lane int   // the axis along which lines share a vector; one past the last if there is no other
 	size []int // this rank's box; the length along axis is that of the points
+	most []int // the same, with the greatest length that any rank has on each axis
 
 	// If trades is set, ranks trade before this leg, so that its axis is whole and the previous leg's is split instead.
 	trades bool
@@ -52,26 +53,33 @@ func newTour(p problem, l *grid.Layout, fixedFirst bool) *tour {
 	if fixedFirst && split(axes[0]) {
 		return nil
 	}
-	axes = slices.Concat(slices.DeleteFunc(slices.Clone(axes), split), slices.DeleteFunc(axes, func(axis int) bool { return !split(axis) }))
-	if split(axes[0]) {
+	whole := slices.DeleteFunc(slices.Clone(axes), split)
+	if len(whole) == 0 {
 		return nil
 	}
-
-	rank, lane := l.Comm().Rank(), t.firstLane(axes, l)
-	for i, axis := range axes {
-		g := leg{axis: axis, lane: lane, trades: split(axis)}
-		if lane == axis {
-			g.lane = axes[i-1]
+	if free := whole; len(whole) < len(axes) {
+		if fixedFirst && len(whole) > 1 {
+			free = whole[1:]
 		}
+		endWithEven(free, p.spectrumShape(), len(t.boxes))
+	}
+	axes = slices.Concat(whole, slices.DeleteFunc(axes, func(axis int) bool { return !split(axis) }))
+
+	rank := l.Comm().Rank()
+	for i, axis := range axes {
+		g := leg{axis: axis, trades: split(axis)}
 		if g.trades {
 			var ok bool
 			if g.team, ok = t.trade(axes[i-1], axis, shape, rank); !ok {
 				return nil
 			}
 		}
-		g.size, lane = append(slices.Clone(t.boxes[rank].Size), 1), g.lane
+		g.size, g.most = append(slices.Clone(t.boxes[rank].Size), 1), slices.Repeat([]int{1}, len(shape)+1)
 		t.legs = append(t.legs, g)
 		for _, b := range t.boxes {
+			for other, n := range b.Size {
+				g.most[other] = max(g.most[other], n)
+			}
 			if b.Size[axis] == shape[axis] {
 				b.Size[axis] = p.lines[axis].Modes
 			} else {
@@ -80,33 +88,37 @@ func newTour(p problem, l *grid.Layout, fixedFirst bool) *tour {
 		}
 		shape[axis] = p.lines[axis].Modes
 	}
-
-	// With the last axis fastest, the last leg writes one long run.
-	if t.order = l.Order(); len(axes) > 1 {
-		fastest := []int{lane, axes[len(axes)-1]}
-		t.order = append(slices.DeleteFunc(t.order, func(axis int) bool { return slices.Contains(fastest, axis) }), fastest...)
-	}
 	return t
 }
 
-// firstLane picks the input's fastest axis, so that lines lie side by side. If the lines lie along that, any long axis will do.
-func (t *tour) firstLane(axes []int, l *grid.Layout) int {
-	best, longest, along := len(l.Shape()), 1, false
-	if len(axes) > 1 {
-		best = axes[1]
+// sharesEvenly reports whether a length can be split among some ranks with no rank waiting much for another.
+func sharesEvenly(length, ranks int) bool { return length%ranks == 0 || length >= evenSlab*ranks }
+
+// endWithEven moves the longest axis to the end, where a trade splits it, if the one that is there is too thin for that.
+func endWithEven(axes, shape []int, ranks int) {
+	last := len(axes) - 1
+	longest := slices.MaxFunc(axes, func(a, b int) int { return shape[a] - shape[b] })
+	if !sharesEvenly(shape[axes[last]], ranks) && shape[longest] > 2*shape[axes[last]] {
+		i := slices.Index(axes, longest)
+		copy(axes[i:], axes[i+1:])
+		axes[last] = longest
 	}
-	for _, other := range slices.Backward(l.Order()) {
-		length := slices.MaxFunc(t.boxes, func(a, b grid.Box) int { return a.Size[other] - b.Size[other] }).Size[other]
-		switch {
-		case other == axes[0]:
-			along = true
-		case length >= enoughLanes, length > 1 && !along:
-			return other
-		case length > longest:
-			best, longest = other, length
-		}
+}
+
+// settleOrder returns the order of the spectrum in memory, given that of the points.
+func (t *tour) settleOrder(order []int) []int {
+	if len(t.legs) == 1 {
+		return order
 	}
-	return best
+	// With the last axis fastest, the last leg writes one long run.
+	last := t.legs[len(t.legs)-1]
+	fastest := []int{last.lane, last.axis}
+	if last.lane == len(order) {
+		fastest = fastest[1:]
+	} else if last.most[last.axis] < min(thinAxis, last.most[last.lane]) {
+		slices.Reverse(fastest)
+	}
+	return append(slices.DeleteFunc(order, func(axis int) bool { return slices.Contains(fastest, axis) }), fastest...)
 }
 
 // trade makes one axis whole in every box, and splits another in its place, among each team of ranks
@@ -140,13 +152,34 @@ func (t *tour) trade(splitting, joining int, shape []int, rank int) (team []memb
 	return team, true
 }
 
-// endsIn reports whether the last leg can write a layout itself, and quickly.
+// endsIn reports whether the tour ends with a layout's boxes.
 func (t *tour) endsIn(l *grid.Layout) bool {
-	last, order := t.legs[len(t.legs)-1], l.Order()
-	fastest := order[len(order)-1]
-	return (fastest == last.axis || fastest == last.lane) && slices.EqualFunc(t.boxes, boxesOf(l), func(a, b grid.Box) bool {
+	return slices.EqualFunc(t.boxes, boxesOf(l), func(a, b grid.Box) bool {
 		return a.Len()+b.Len() == 0 || slices.Equal(a.Start, b.Start) && slices.Equal(a.Size, b.Size)
 	})
+}
+
+// startFor returns the layout from which a tour starts, which is l if that will do, and the tour.
+func startFor(p problem, l *grid.Layout, isHalved bool) (start *grid.Layout, t *tour, err error) {
+	first := p.axes(l.Order())[0]
+	switch t = newTour(p, l, isHalved); {
+	case t == nil:
+		start, err = pencilsFor(l, first)
+	case isHalved && fastestOf(l) != first && p.lines[first].Points >= thinAxis:
+		// Real lines that lie side by side would be picked up a number at a time. A batch's members are best far apart.
+		order := l.Order()
+		rank := func(axis int) int {
+			return map[kernel.Kind]int{kernel.Identity: -1, kernel.HalfFourier: 1}[p.lines[axis].Kind]
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return rank(a) - rank(b) })
+		start, err = grid.FromBox(l.Comm(), l.Shape(), l.Box(), grid.Order(order...))
+	default:
+		return l, t, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return start, newTour(p, start, isHalved), nil
 }
 
 // pencilsFor returns a layout of l's array from which a tour can start along an axis: slabs if the ranks can share them evenly.
@@ -154,7 +187,7 @@ func pencilsFor(l *grid.Layout, axis int) (*grid.Layout, error) {
 	shape, ranks := l.Shape(), l.Comm().Size()
 	others := slices.DeleteFunc(l.Order(), func(other int) bool { return other == axis })
 	whole := []int{axis}
-	if len(others) > 0 && (shape[others[0]]%ranks == 0 || shape[others[0]] >= evenSlab*ranks) {
+	if len(others) > 0 && sharesEvenly(shape[others[0]], ranks) {
 		whole = append(whole, others[1:]...)
 	}
 	return grid.New(l.Comm(), shape, grid.Whole(whole...), grid.Order(append(others, axis)...))

@@ -100,22 +100,35 @@ func cheapest(n int, radices []int) (best []int, cost int) {
 // bluestein makes a transform of any length into a convolution with a chirp, of a length that factors well.
 func (p *program) bluestein(x []term) []term {
 	n := len(x)
-	m := convolutionLength(2*n - 2) // the chirp is even, so its two ends may share a place
-	chirp, filter, padded := make([]complex128, n), make([]complex128, m), make([]term, m)
-	for j, square := 0, 0; j < n; j, square = j+1, (square+2*j+1)%(2*n) {
-		chirp[j] = root(square, 2*n)
-		filter[j], filter[(m-j)%m] = conj(chirp[j]), conj(chirp[j])
-		padded[j] = x[j].times(chirp[j])
+	chirp, filter := chirpAndFilter(n, p.level)
+	padded := make([]term, len(filter))
+	for j, c := range chirp {
+		padded[j] = x[j].times(c)
 	}
 	product := p.dft(padded)
-	for k, f := range transformOne(filter) {
-		product[k] = product[k].times(complex(real(f)/float64(m), imag(f)/float64(m)))
+	for k, f := range filter {
+		product[k] = product[k].times(f)
 	}
 	y := p.dft(mirrored(product))[:n]
 	for k := range y {
 		y[k] = y[k].times(chirp[k])
 	}
 	return y
+}
+
+// chirpAndFilter returns what multiplies a line before and after the convolution, and its spectrum in between.
+func chirpAndFilter(n int, level isa.Level) (chirp, filter []complex128) {
+	m := convolutionLength(2*n - 2) // the chirp is even, so its two ends may share a place
+	chirp, filter = mem.Make[complex128](n), mem.Make[complex128](m)
+	for j, square := 0, 0; j < n; j, square = j+1, (square+2*j+1)%(2*n) {
+		chirp[j] = root(square, 2*n)
+		filter[j], filter[(m-j)%m] = conj(chirp[j]), conj(chirp[j])
+	}
+	filter = transformOne(filter, level)
+	for k, f := range filter {
+		filter[k] = complex(real(f)/float64(m), imag(f)/float64(m))
+	}
+	return chirp, filter
 }
 
 // convolutionLength returns the first length from least on that is a power of two times a small odd number.
@@ -131,14 +144,14 @@ func convolutionLength(least int) int {
 }
 
 // transformOne returns the DFT of one line, in double precision whatever the precision of the pass that needs it.
-func transformOne(x []complex128) []complex128 {
+func transformOne(x []complex128, level isa.Level) []complex128 {
 	const item = 16
-	y := make([]complex128, len(x))
+	y := mem.Make[complex128](len(x))
 	sheet := func(line []complex128) *Sheet {
 		return &Sheet{Pieces: []Piece{{Data: mem.Bytes(line), Points: len(line), Step: item}}}
 	}
 	line := Line{Points: len(x), Modes: len(x), Scale: 1}
-	NewPass(line, Options{Level: isa.Portable, Float: item / 2, Lines: 1}).Run(sheet(y), sheet(x), new(Tile))
+	NewPass(line, Options{Level: level, Float: item / 2, Lines: 1}).Run(sheet(y), sheet(x), new(Tile))
 	return y
 }
 

@@ -9,6 +9,8 @@
 // direction and zero padding are thus only a matter of tables, and three kinds of kernel serve every transform.
 // Where lines lie side by side in memory, the first step reads the array and the last one writes it. Where each line
 // lies in one run, transposing kernels fill and empty the tile. The steps also prefetch the next tile.
+//
+// A long line that is alone has no others to share a vector with, so it is folded into a sheet of short ones.
 package fft
 
 //go:generate go run -C ../_asm ./fft -pkg fft -out ../fft/kernels_amd64.s -stubs ../fft/kernels_amd64.go

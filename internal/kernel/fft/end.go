@@ -1,6 +1,7 @@
 package fft
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -18,21 +19,24 @@ type end struct {
 	vector  int
 	// The spectra of real lines take two vectors for each one that the steps work on, so spread is 2 there and else 1.
 	// At the other end the lines are paired: each complex lane holds one line from either of those vectors.
-	spread int
-	paired bool
-	twice  bool  // each line takes two lanes, so that it is its own partner
-	pitch  int   // of the tile's rows, in bytes
-	half   int   // where in the tile they start
-	rows   []int // those that the outermost step names, times spread
-	turn   turnKernel
+	spread   int
+	paired   bool
+	mixes    bool  // lines share complex numbers
+	twice    bool  // each line takes two lanes, so that it is its own partner
+	pitch    int   // of the tile's rows, in bytes
+	half     int   // where in the tile they start
+	rows     []int // those that the outermost step names, times spread
+	turn     turner
+	copyRows rowsKernel
+	realRows []int // modes whose imaginary parts are cleared, since a weight of zero would let a NaN through
 
 	// The rest is about the latest sheet, and is kept for as long as sheets have the same form.
-	form     []pieceForm
-	sideways bool  // neighbouring lines adjoin, so the outermost step can work on the array itself
-	aligned  bool  // all strides keep to cache lines
-	direct   []int // that step's table for the array
-	offsets  []int // of each point
-	lanes    laneTable
+	form              []pieceForm
+	sideways          bool  // neighbouring lines adjoin, so the outermost step can work on the array itself
+	aligned           bool  // all strides keep to cache lines
+	direct            []int // that step's table for the array
+	offsets           []int // of each point
+	lanes, otherLanes laneTable
 }
 
 // pieceForm is a piece relative to the first of its sheet.
@@ -83,9 +87,9 @@ func (e *end) bind(s *Sheet, lines int) (changed bool) {
 // reach returns how many lines the outermost step can cover in the array itself.
 func (e *end) reach(s *Sheet, lines int) int {
 	switch {
-	case !e.sideways:
+	case !e.sideways || e.realRows != nil:
 		return 0
-	case e.spread == 2 && !e.writing: // padding would be mixed into real lines
+	case e.mixes && !e.writing: // padding would be mixed into real lines
 		return lines
 	default:
 		return max(lines, s.Room)
@@ -96,29 +100,44 @@ func (e *end) streams(s *Sheet) bool {
 	return s.Stream && e.aligned && s.Pieces[0].address()%cacheLine == 0
 }
 
-// move copies some lines between the sheet and the tile's lanes. Lanes beyond them stand for the last line again.
+// move copies some lines between the sheet and the tile's lanes. Lanes beyond them are zero, or stand for the last line again.
 func (e *end) move(s *Sheet, tile unsafe.Pointer, first, lines, lanes int) {
 	tile = unsafe.Add(tile, e.half)
-	side := e.vector / e.item
+	side := e.vector >> bits.TrailingZeros(uint(e.item))
 	if e.twice {
 		lanes *= 2
 	} else if e.writing && e.spread == 2 && lanes-lines >= side {
 		lanes -= side
 	}
+	strips, stream := lanes>>bits.TrailingZeros(uint(side)), e.streams(s)
 	for i := range s.Pieces {
-		p := &s.Pieces[i]
-		offsets := e.laneOffsets(lines, lanes, p.Lane)
-		switch {
-		case e.turn != nil && p.Step == e.item && p.Points >= side:
-			e.turn((*byte)(tile), (*byte)(p.at(first)), &offsets[0], lanes/side, p.Points, e.pitch, e.streams(s) && !e.sideways)
-		case e.item == 4:
-			turnItems[float32](tile, p.at(first), offsets, p.Points, e.pitch, p.Step, e.writing)
-		case e.item == 8:
-			turnItems[[2]float32](tile, p.at(first), offsets, p.Points, e.pitch, p.Step, e.writing)
+		switch p := &s.Pieces[i]; {
+		case e.sideways && e.copyRows != nil && (e.writing || e.spread == 1): // a spare line that is paired may overwrite the last
+			e.moveRows(p, tile, first, lines, strips)
+		case e.turn.long == nil || p.Step != e.item && p.Points > 1:
+			turnAny(e.item, tile, p.at(first), e.laneOffsets(lines, lanes, p.Lane), p.Points, e.pitch, p.Step, e.writing)
+		case p.Points < side:
+			e.turn.short((*byte)(tile), (*byte)(p.at(first)), &e.laneOffsets(lines, lanes, p.Lane)[0], strips, e.pitch, firstBytes(p.Points*e.item))
 		default:
-			turnItems[complex128](tile, p.at(first), offsets, p.Points, e.pitch, p.Step, e.writing)
+			e.turn.long((*byte)(tile), (*byte)(p.at(first)), &e.laneOffsets(lines, lanes, p.Lane)[0], strips, p.Points, e.pitch, stream)
 		}
-		tile = unsafe.Add(tile, p.Points*e.pitch)
+		tile = unsafe.Add(tile, s.Pieces[i].Points*e.pitch)
+	}
+}
+
+// moveRows is move for a piece whose lines adjoin.
+func (e *end) moveRows(p *Piece, tile unsafe.Pointer, first, lines, strips int) {
+	for strip := range strips {
+		at, bytes := strip*e.vector, lines*e.item-strip*e.vector
+		row, data := (*byte)(unsafe.Add(tile, at)), (*byte)(p.at(first))
+		if bytes > 0 {
+			data = (*byte)(unsafe.Add(p.at(first), at))
+		}
+		if e.writing {
+			e.copyRows(data, row, p.Points, p.Step, e.pitch, firstBytes(bytes), firstBytes(e.vector))
+		} else {
+			e.copyRows(row, data, p.Points, e.pitch, p.Step, firstBytes(e.vector), firstBytes(bytes))
+		}
 	}
 }
 
@@ -130,9 +149,17 @@ func (e *end) clearImaginary(tile []byte, point int) {
 }
 
 func (e *end) laneOffsets(lines, lanes, stride int) []int {
+	if t := &e.lanes; len(t.offsets) != lanes || t.lines != lines || t.stride != stride {
+		e.lanes, e.otherLanes = e.otherLanes, e.lanes // a sheet's last tile is often narrower
+		e.fillLanes(lines, lanes, stride)
+	}
+	return e.lanes.offsets
+}
+
+func (e *end) fillLanes(lines, lanes, stride int) {
 	t := &e.lanes
 	if len(t.offsets) == lanes && t.lines == lines && t.stride == stride {
-		return t.offsets
+		return
 	}
 	t.offsets, t.lines, t.stride = mem.Resize(t.offsets, lanes), lines, stride
 	side := e.vector / e.item
@@ -148,5 +175,4 @@ func (e *end) laneOffsets(lines, lanes, stride int) []int {
 		}
 		t.offsets[lane] = min(line, lines-1) * stride
 	}
-	return t.offsets
 }

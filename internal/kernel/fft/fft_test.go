@@ -104,7 +104,8 @@ func check(t *testing.T, r *rand.Rand, l Line, lines int) {
 			for line := range lines {
 				src.set(line, inputs[line%distinct])
 			}
-			p := NewPass(l, Options{Level: level, Float: float, Real: isReal, Lines: lines, Independent: independent})
+			points := map[bool]*array{false: src, true: dst}[l.Inverse]
+			p := NewPass(l, Options{Level: level, Float: float, Real: isReal, Lines: lines, Independent: independent, Contiguous: points.contiguous()})
 			p.Run(&dst.Sheet, &src.Sheet, new(Tile))
 			p.Fence()
 			var got, want []complex128
@@ -145,7 +146,8 @@ func TestIndependentLinesKeepApart(t *testing.T) {
 						src.set(line, x)
 					}
 				}
-				NewPass(l, Options{Level: level, Float: float, Real: isReal, Lines: lines, Independent: true}).Run(&dst.Sheet, &src.Sheet, new(Tile))
+				points := map[bool]*array{false: src, true: dst}[l.Inverse]
+				NewPass(l, Options{Level: level, Float: float, Real: isReal, Lines: lines, Independent: true, Contiguous: points.contiguous()}).Run(&dst.Sheet, &src.Sheet, new(Tile))
 				for line := 0; line < lines; line += 3 {
 					if e := fftoracle.Error(dst.take(line), want); !(e <= tolerance) {
 						t.Fatalf("%+v, %v, float%d: line %d has a relative error of %g, want at most %g", l, level, 8*float, line, e, tolerance)
@@ -155,6 +157,16 @@ func TestIndependentLinesKeepApart(t *testing.T) {
 		}
 	}
 }
+
+// lengths returns how many values a line has before and after.
+func (l Line) lengths() (in, out int) {
+	if l.Inverse {
+		return l.Modes, l.Points
+	}
+	return l.Points, l.Modes
+}
+
+func (a *array) contiguous() bool { return len(a.Pieces) == 1 && a.Pieces[0].Step == a.parts*a.float }
 
 func whole(kind Kind, n int, inverse bool) Line {
 	l := Line{Kind: kind, Points: n, Modes: n, Inverse: inverse, Scale: 1}
@@ -184,7 +196,23 @@ func TestLongLinesAndLargePrimes(t *testing.T) {
 		lengths = lengths[:2]
 	}
 	for _, n := range lengths {
-		check(t, r, whole(Fourier, n, n%2 == 0), 1)
+		check(t, r, whole(Fourier, n, n%2 == 0), 2)
+		check(t, r, whole(Fourier, n, n%2 == 1), 1)
+	}
+}
+
+func TestLoneLinesOfEveryForm(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	for _, n := range []int{256, 257, 2 * 131, 19 * 23, 600} {
+		for variant := range 8 {
+			l := whole([]Kind{Fourier, HalfFourier}[variant%2], n, variant&2 != 0)
+			if variant >= 4 {
+				l.Modes, l.Scale = 1+r.IntN(l.Modes), 0.75
+			}
+			if !testing.Short() || r.IntN(4) == 0 {
+				check(t, r, l, 1)
+			}
+		}
 	}
 }
 

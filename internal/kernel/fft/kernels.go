@@ -1,6 +1,10 @@
 package fft
 
-import "github.com/riffle-go/riffle/internal/kernel/isa"
+import (
+	"bytes"
+
+	"github.com/riffle-go/riffle/internal/kernel/isa"
+)
 
 // A butterflyKernel does count butterflies of its radix. Each reads the rows at src plus its entries of from, multiplies
 // them by as many complex weights unless those are nil, and writes their DFT to the rows at dst plus its entries of to.
@@ -18,14 +22,36 @@ type mixKernel func(dst, src *byte, to, from *int, weights *byte, count, width i
 // lines at data plus the entries of lines. A line has at least a vector of points.
 type turnKernel func(tile, data *byte, lines *int, strips, points, pitch int, stream bool)
 
+// A shortKernel is a turnKernel for lines of under a vector, whose bytes [firstBytes] gives. It touches a vector's worth of the tile's rows.
+type shortKernel func(tile, data *byte, lines *int, strips, pitch int, mask *byte)
+
+// turner is one direction's kernels for one size of item.
+type turner struct {
+	long  turnKernel
+	short shortKernel
+}
+
+// A rowsKernel copies some rows of a vector each, under masks from [firstBytes]. What the source's leaves out is zero.
+type rowsKernel func(dst, src *byte, rows, dstStep, srcStep int, dstMask, srcMask *byte)
+
+// A productKernel multiplies the complex numbers in one or more vectors.
+type productKernel func(dst, x, y *byte, bytes int)
+
+var masks = append(bytes.Repeat([]byte{0xff}, cacheLine), make([]byte, cacheLine)...)
+
+// firstBytes returns the mask of a vector's first n bytes, or of all or none if n is out of range.
+func firstBytes(n int) *byte { return &masks[cacheLine-min(max(n, 0), cacheLine)] }
+
 // kernels are those of one instruction set and precision.
 type kernels struct {
 	vector      int // bytes
 	butterflies map[int]butterflyKernel
 	odd         oddKernel
 	mix         mixKernel
-	gather      map[int]turnKernel // by the item's bytes; nil without assembly
-	scatter     map[int]turnKernel
+	product     productKernel
+	// The rest are nil without assembly.
+	gather, scatter map[int]turner // by the item's bytes
+	copyRows        rowsKernel
 }
 
 func kernelsFor(level isa.Level, float int) kernels {

@@ -52,6 +52,11 @@ func oddF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count in
 //go:noescape
 func mixF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
 
+// productF32YMM is a productKernel.
+//
+//go:noescape
+func productF32YMM(dst *byte, x *byte, y *byte, bytes int)
+
 // radix1F64YMM is a butterflyKernel.
 //
 //go:noescape
@@ -102,6 +107,11 @@ func oddF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count in
 //go:noescape
 func mixF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
 
+// productF64YMM is a productKernel.
+//
+//go:noescape
+func productF64YMM(dst *byte, x *byte, y *byte, bytes int)
+
 // gather4YMM is a turnKernel.
 //
 //go:noescape
@@ -111,6 +121,16 @@ func gather4YMM(tile *byte, data *byte, lines *int, strips int, points int, pitc
 //
 //go:noescape
 func scatter4YMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
+
+// gatherShort4YMM is a shortKernel.
+//
+//go:noescape
+func gatherShort4YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// scatterShort4YMM is a shortKernel.
+//
+//go:noescape
+func scatterShort4YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
 
 // gather8YMM is a turnKernel.
 //
@@ -122,6 +142,16 @@ func gather8YMM(tile *byte, data *byte, lines *int, strips int, points int, pitc
 //go:noescape
 func scatter8YMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
 
+// gatherShort8YMM is a shortKernel.
+//
+//go:noescape
+func gatherShort8YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// scatterShort8YMM is a shortKernel.
+//
+//go:noescape
+func scatterShort8YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
 // gather16YMM is a turnKernel.
 //
 //go:noescape
@@ -131,6 +161,21 @@ func gather16YMM(tile *byte, data *byte, lines *int, strips int, points int, pit
 //
 //go:noescape
 func scatter16YMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
+
+// gatherShort16YMM is a shortKernel.
+//
+//go:noescape
+func gatherShort16YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// scatterShort16YMM is a shortKernel.
+//
+//go:noescape
+func scatterShort16YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// copyRowsYMM is a rowsKernel.
+//
+//go:noescape
+func copyRowsYMM(dst *byte, src *byte, rows int, dstStep int, srcStep int, dstMask *byte, srcMask *byte)
 
 // radix1F32ZMM is a butterflyKernel.
 //
@@ -187,10 +232,20 @@ func radix10F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, coun
 //go:noescape
 func radix12F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
 
+// radix15F32ZMM is a butterflyKernel.
+//
+//go:noescape
+func radix15F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+
 // radix16F32ZMM is a butterflyKernel.
 //
 //go:noescape
 func radix16F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+
+// radix20F32ZMM is a butterflyKernel.
+//
+//go:noescape
+func radix20F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
 
 // oddF32ZMM is an oddKernel.
 //
@@ -201,6 +256,11 @@ func oddF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count in
 //
 //go:noescape
 func mixF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+
+// productF32ZMM is a productKernel.
+//
+//go:noescape
+func productF32ZMM(dst *byte, x *byte, y *byte, bytes int)
 
 // radix1F64ZMM is a butterflyKernel.
 //
@@ -257,10 +317,20 @@ func radix10F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, coun
 //go:noescape
 func radix12F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
 
+// radix15F64ZMM is a butterflyKernel.
+//
+//go:noescape
+func radix15F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+
 // radix16F64ZMM is a butterflyKernel.
 //
 //go:noescape
 func radix16F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+
+// radix20F64ZMM is a butterflyKernel.
+//
+//go:noescape
+func radix20F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
 
 // oddF64ZMM is an oddKernel.
 //
@@ -272,6 +342,11 @@ func oddF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count in
 //go:noescape
 func mixF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
 
+// productF64ZMM is a productKernel.
+//
+//go:noescape
+func productF64ZMM(dst *byte, x *byte, y *byte, bytes int)
+
 // gather4ZMM is a turnKernel.
 //
 //go:noescape
@@ -281,6 +356,16 @@ func gather4ZMM(tile *byte, data *byte, lines *int, strips int, points int, pitc
 //
 //go:noescape
 func scatter4ZMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
+
+// gatherShort4ZMM is a shortKernel.
+//
+//go:noescape
+func gatherShort4ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// scatterShort4ZMM is a shortKernel.
+//
+//go:noescape
+func scatterShort4ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
 
 // gather8ZMM is a turnKernel.
 //
@@ -292,6 +377,16 @@ func gather8ZMM(tile *byte, data *byte, lines *int, strips int, points int, pitc
 //go:noescape
 func scatter8ZMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
 
+// gatherShort8ZMM is a shortKernel.
+//
+//go:noescape
+func gatherShort8ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// scatterShort8ZMM is a shortKernel.
+//
+//go:noescape
+func scatterShort8ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
 // gather16ZMM is a turnKernel.
 //
 //go:noescape
@@ -301,6 +396,21 @@ func gather16ZMM(tile *byte, data *byte, lines *int, strips int, points int, pit
 //
 //go:noescape
 func scatter16ZMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
+
+// gatherShort16ZMM is a shortKernel.
+//
+//go:noescape
+func gatherShort16ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// scatterShort16ZMM is a shortKernel.
+//
+//go:noescape
+func scatterShort16ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+
+// copyRowsZMM is a rowsKernel.
+//
+//go:noescape
+func copyRowsZMM(dst *byte, src *byte, rows int, dstStep int, srcStep int, dstMask *byte, srcMask *byte)
 
 // fence orders the streaming stores before all later stores.
 func fence()

@@ -1273,6 +1273,29 @@ stored:
 	VZEROUPPER
 	RET
 
+// func productF32YMM(dst *byte, x *byte, y *byte, bytes int)
+// Requires: AVX, FMA3
+TEXT ·productF32YMM(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ $0x00000000, BX
+
+vector:
+	VMOVUPS        (CX)(BX*1), Y0
+	VMOVUPS        (DX)(BX*1), Y1
+	VMOVSLDUP      Y1, Y2
+	VMOVSHDUP      Y1, Y1
+	VPERMILPS      $0xb1, Y0, Y3
+	VMULPS         Y1, Y3, Y1
+	VFMADDSUB132PS Y2, Y1, Y0
+	VMOVUPS        Y0, (AX)(BX*1)
+	ADDQ           $0x00000020, BX
+	CMPQ           BX, bytes+24(FP)
+	JLT            vector
+	VZEROUPPER
+	RET
+
 // func radix1F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
 // Requires: AVX, FMA3, MMX+
 TEXT ·radix1F64YMM(SB), NOSPLIT, $0-73
@@ -2555,6 +2578,29 @@ stored:
 	VZEROUPPER
 	RET
 
+// func productF64YMM(dst *byte, x *byte, y *byte, bytes int)
+// Requires: AVX, FMA3
+TEXT ·productF64YMM(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ $0x00000000, BX
+
+vector:
+	VMOVUPS        (CX)(BX*1), Y0
+	VMOVUPS        (DX)(BX*1), Y1
+	VMOVDDUP       Y1, Y2
+	VPERMILPD      $0xff, Y1, Y1
+	VPERMILPD      $0x55, Y0, Y3
+	VMULPD         Y1, Y3, Y1
+	VFMADDSUB132PD Y2, Y1, Y0
+	VMOVUPS        Y0, (AX)(BX*1)
+	ADDQ           $0x00000020, BX
+	CMPQ           BX, bytes+24(FP)
+	JLT            vector
+	VZEROUPPER
+	RET
+
 // func gather4YMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
 // Requires: AVX, CMOV
 TEXT ·gather4YMM(SB), NOSPLIT, $0-49
@@ -2740,6 +2786,146 @@ stored:
 	VZEROUPPER
 	RET
 
+// func gatherShort4YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX
+TEXT ·gatherShort4YMM(SB), NOSPLIT, $0-48
+	MOVQ    tile+0(FP), AX
+	MOVQ    strips+24(FP), CX
+	MOVQ    data+8(FP), BX
+	MOVQ    lines+16(FP), SI
+	MOVQ    pitch+32(FP), DI
+	LEAQ    (DI)(DI*2), R8
+	MOVQ    mask+40(FP), DX
+	VMOVUPS (DX), Y0
+
+strip:
+	MOVQ       AX, DX
+	MOVQ       (SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y1
+	MOVQ       8(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y2
+	MOVQ       16(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y3
+	MOVQ       24(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y4
+	MOVQ       32(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y5
+	MOVQ       40(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y6
+	MOVQ       48(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y7
+	MOVQ       56(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y8
+	VUNPCKLPS  Y3, Y1, Y9
+	VUNPCKHPS  Y3, Y1, Y1
+	VUNPCKLPS  Y4, Y2, Y3
+	VUNPCKHPS  Y4, Y2, Y2
+	VUNPCKLPS  Y3, Y9, Y4
+	VUNPCKHPS  Y3, Y9, Y3
+	VUNPCKLPS  Y2, Y1, Y9
+	VUNPCKHPS  Y2, Y1, Y1
+	VUNPCKLPS  Y7, Y5, Y2
+	VUNPCKHPS  Y7, Y5, Y5
+	VUNPCKLPS  Y8, Y6, Y7
+	VUNPCKHPS  Y8, Y6, Y6
+	VUNPCKLPS  Y7, Y2, Y8
+	VUNPCKHPS  Y7, Y2, Y2
+	VUNPCKLPS  Y6, Y5, Y7
+	VUNPCKHPS  Y6, Y5, Y5
+	VPERM2F128 $0x20, Y8, Y4, Y6
+	VPERM2F128 $0x31, Y8, Y4, Y4
+	VPERM2F128 $0x20, Y2, Y3, Y8
+	VPERM2F128 $0x31, Y2, Y3, Y2
+	VPERM2F128 $0x20, Y7, Y9, Y3
+	VPERM2F128 $0x31, Y7, Y9, Y7
+	VPERM2F128 $0x20, Y5, Y1, Y9
+	VPERM2F128 $0x31, Y5, Y1, Y1
+	VMOVUPS    Y6, (DX)
+	VMOVUPS    Y8, (DX)(DI*1)
+	VMOVUPS    Y3, (DX)(DI*2)
+	VMOVUPS    Y9, (DX)(R8*1)
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y2, (DX)(DI*1)
+	VMOVUPS    Y7, (DX)(DI*2)
+	VMOVUPS    Y1, (DX)(R8*1)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000040, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func scatterShort4YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX
+TEXT ·scatterShort4YMM(SB), NOSPLIT, $0-48
+	MOVQ    tile+0(FP), AX
+	MOVQ    strips+24(FP), CX
+	MOVQ    data+8(FP), BX
+	MOVQ    lines+16(FP), SI
+	MOVQ    pitch+32(FP), DI
+	LEAQ    (DI)(DI*2), R8
+	MOVQ    mask+40(FP), DX
+	VMOVUPS (DX), Y0
+
+strip:
+	MOVQ       AX, DX
+	VMOVUPS    (DX), Y1
+	VMOVUPS    (DX)(DI*1), Y2
+	VMOVUPS    (DX)(DI*2), Y3
+	VMOVUPS    (DX)(R8*1), Y4
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    (DX), Y5
+	VMOVUPS    (DX)(DI*1), Y6
+	VMOVUPS    (DX)(DI*2), Y7
+	VMOVUPS    (DX)(R8*1), Y8
+	VUNPCKLPS  Y3, Y1, Y9
+	VUNPCKHPS  Y3, Y1, Y1
+	VUNPCKLPS  Y4, Y2, Y3
+	VUNPCKHPS  Y4, Y2, Y2
+	VUNPCKLPS  Y3, Y9, Y4
+	VUNPCKHPS  Y3, Y9, Y3
+	VUNPCKLPS  Y2, Y1, Y9
+	VUNPCKHPS  Y2, Y1, Y1
+	VUNPCKLPS  Y7, Y5, Y2
+	VUNPCKHPS  Y7, Y5, Y5
+	VUNPCKLPS  Y8, Y6, Y7
+	VUNPCKHPS  Y8, Y6, Y6
+	VUNPCKLPS  Y7, Y2, Y8
+	VUNPCKHPS  Y7, Y2, Y2
+	VUNPCKLPS  Y6, Y5, Y7
+	VUNPCKHPS  Y6, Y5, Y5
+	VPERM2F128 $0x20, Y8, Y4, Y6
+	VPERM2F128 $0x31, Y8, Y4, Y4
+	VPERM2F128 $0x20, Y2, Y3, Y8
+	VPERM2F128 $0x31, Y2, Y3, Y2
+	VPERM2F128 $0x20, Y7, Y9, Y3
+	VPERM2F128 $0x31, Y7, Y9, Y7
+	VPERM2F128 $0x20, Y5, Y1, Y9
+	VPERM2F128 $0x31, Y5, Y1, Y1
+	MOVQ       56(SI), DX
+	VMASKMOVPS Y1, Y0, (BX)(DX*1)
+	MOVQ       48(SI), DX
+	VMASKMOVPS Y7, Y0, (BX)(DX*1)
+	MOVQ       40(SI), DX
+	VMASKMOVPS Y2, Y0, (BX)(DX*1)
+	MOVQ       32(SI), DX
+	VMASKMOVPS Y4, Y0, (BX)(DX*1)
+	MOVQ       24(SI), DX
+	VMASKMOVPS Y9, Y0, (BX)(DX*1)
+	MOVQ       16(SI), DX
+	VMASKMOVPS Y3, Y0, (BX)(DX*1)
+	MOVQ       8(SI), DX
+	VMASKMOVPS Y8, Y0, (BX)(DX*1)
+	MOVQ       (SI), DX
+	VMASKMOVPS Y6, Y0, (BX)(DX*1)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000040, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
 // func gather8YMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
 // Requires: AVX, CMOV
 TEXT ·gather8YMM(SB), NOSPLIT, $0-49
@@ -2859,6 +3045,88 @@ stored:
 	VZEROUPPER
 	RET
 
+// func gatherShort8YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX
+TEXT ·gatherShort8YMM(SB), NOSPLIT, $0-48
+	MOVQ    tile+0(FP), AX
+	MOVQ    strips+24(FP), CX
+	MOVQ    data+8(FP), BX
+	MOVQ    lines+16(FP), SI
+	MOVQ    pitch+32(FP), DI
+	LEAQ    (DI)(DI*2), R8
+	MOVQ    mask+40(FP), DX
+	VMOVUPS (DX), Y0
+
+strip:
+	MOVQ       AX, DX
+	MOVQ       (SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y1
+	MOVQ       8(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y2
+	MOVQ       16(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y3
+	MOVQ       24(SI), R9
+	VMASKMOVPS (BX)(R9*1), Y0, Y4
+	VUNPCKLPD  Y2, Y1, Y5
+	VUNPCKHPD  Y2, Y1, Y1
+	VUNPCKLPD  Y4, Y3, Y2
+	VUNPCKHPD  Y4, Y3, Y3
+	VPERM2F128 $0x20, Y2, Y5, Y4
+	VPERM2F128 $0x31, Y2, Y5, Y2
+	VPERM2F128 $0x20, Y3, Y1, Y5
+	VPERM2F128 $0x31, Y3, Y1, Y1
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, (DX)(DI*1)
+	VMOVUPS    Y2, (DX)(DI*2)
+	VMOVUPS    Y1, (DX)(R8*1)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000020, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func scatterShort8YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX
+TEXT ·scatterShort8YMM(SB), NOSPLIT, $0-48
+	MOVQ    tile+0(FP), AX
+	MOVQ    strips+24(FP), CX
+	MOVQ    data+8(FP), BX
+	MOVQ    lines+16(FP), SI
+	MOVQ    pitch+32(FP), DI
+	LEAQ    (DI)(DI*2), R8
+	MOVQ    mask+40(FP), DX
+	VMOVUPS (DX), Y0
+
+strip:
+	MOVQ       AX, DX
+	VMOVUPS    (DX), Y1
+	VMOVUPS    (DX)(DI*1), Y2
+	VMOVUPS    (DX)(DI*2), Y3
+	VMOVUPS    (DX)(R8*1), Y4
+	VUNPCKLPD  Y2, Y1, Y5
+	VUNPCKHPD  Y2, Y1, Y1
+	VUNPCKLPD  Y4, Y3, Y2
+	VUNPCKHPD  Y4, Y3, Y3
+	VPERM2F128 $0x20, Y2, Y5, Y4
+	VPERM2F128 $0x31, Y2, Y5, Y2
+	VPERM2F128 $0x20, Y3, Y1, Y5
+	VPERM2F128 $0x31, Y3, Y1, Y1
+	MOVQ       24(SI), DX
+	VMASKMOVPS Y1, Y0, (BX)(DX*1)
+	MOVQ       16(SI), DX
+	VMASKMOVPS Y2, Y0, (BX)(DX*1)
+	MOVQ       8(SI), DX
+	VMASKMOVPS Y5, Y0, (BX)(DX*1)
+	MOVQ       (SI), DX
+	VMASKMOVPS Y4, Y0, (BX)(DX*1)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000020, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
 // func gather16YMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
 // Requires: AVX, CMOV
 TEXT ·gather16YMM(SB), NOSPLIT, $0-49
@@ -2947,6 +3215,85 @@ stored:
 	ADDQ $0x00000010, CX
 	DECQ DX
 	JNZ  strip
+	VZEROUPPER
+	RET
+
+// func gatherShort16YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX
+TEXT ·gatherShort16YMM(SB), NOSPLIT, $0-48
+	MOVQ    tile+0(FP), AX
+	MOVQ    strips+24(FP), CX
+	MOVQ    data+8(FP), BX
+	MOVQ    lines+16(FP), SI
+	MOVQ    pitch+32(FP), DI
+	LEAQ    (DI)(DI*2), DX
+	MOVQ    mask+40(FP), DX
+	VMOVUPS (DX), Y0
+
+strip:
+	MOVQ       AX, DX
+	MOVQ       (SI), R8
+	VMASKMOVPS (BX)(R8*1), Y0, Y1
+	MOVQ       8(SI), R8
+	VMASKMOVPS (BX)(R8*1), Y0, Y2
+	VPERM2F128 $0x20, Y2, Y1, Y3
+	VPERM2F128 $0x31, Y2, Y1, Y1
+	VMOVUPS    Y3, (DX)
+	VMOVUPS    Y1, (DX)(DI*1)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000010, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func scatterShort16YMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX
+TEXT ·scatterShort16YMM(SB), NOSPLIT, $0-48
+	MOVQ    tile+0(FP), AX
+	MOVQ    strips+24(FP), CX
+	MOVQ    data+8(FP), BX
+	MOVQ    lines+16(FP), SI
+	MOVQ    pitch+32(FP), DI
+	LEAQ    (DI)(DI*2), DX
+	MOVQ    mask+40(FP), DX
+	VMOVUPS (DX), Y0
+
+strip:
+	MOVQ       AX, DX
+	VMOVUPS    (DX), Y1
+	VMOVUPS    (DX)(DI*1), Y2
+	VPERM2F128 $0x20, Y2, Y1, Y3
+	VPERM2F128 $0x31, Y2, Y1, Y1
+	MOVQ       8(SI), DX
+	VMASKMOVPS Y1, Y0, (BX)(DX*1)
+	MOVQ       (SI), DX
+	VMASKMOVPS Y3, Y0, (BX)(DX*1)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000010, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func copyRowsYMM(dst *byte, src *byte, rows int, dstStep int, srcStep int, dstMask *byte, srcMask *byte)
+// Requires: AVX
+TEXT ·copyRowsYMM(SB), NOSPLIT, $0-56
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    rows+16(FP), DX
+	MOVQ    dstMask+40(FP), BX
+	VMOVUPS (BX), Y0
+	MOVQ    srcMask+48(FP), BX
+	VMOVUPS (BX), Y1
+
+row:
+	VMASKMOVPS (CX), Y1, Y2
+	VMASKMOVPS Y2, Y0, (AX)
+	ADDQ       dstStep+24(FP), AX
+	ADDQ       srcStep+32(FP), CX
+	DECQ       DX
+	JNZ        row
 	VZEROUPPER
 	RET
 
@@ -4484,6 +4831,316 @@ stored:
 	VZEROUPPER
 	RET
 
+// func radix15F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·radix15F32ZMM(SB), NOSPLIT, $0-73
+	MOVQ to+16(FP), AX
+	MOVQ from+24(FP), CX
+	MOVQ next+64(FP), DX
+	MOVQ weights+32(FP), BX
+	MOVQ count+40(FP), SI
+
+entry:
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), R8
+	MOVQ ahead+56(FP), R9
+	MOVQ width+48(FP), R10
+
+vector:
+	MOVQ                (CX), R11
+	VMOVUPS             (R8)(R11*1), Z0
+	MOVQ                8(CX), R11
+	VMOVUPS             (R8)(R11*1), Z1
+	MOVQ                16(CX), R11
+	VMOVUPS             (R8)(R11*1), Z2
+	MOVQ                24(CX), R11
+	VMOVUPS             (R8)(R11*1), Z3
+	MOVQ                32(CX), R11
+	VMOVUPS             (R8)(R11*1), Z4
+	MOVQ                40(CX), R11
+	VMOVUPS             (R8)(R11*1), Z5
+	MOVQ                48(CX), R11
+	VMOVUPS             (R8)(R11*1), Z6
+	MOVQ                56(CX), R11
+	VMOVUPS             (R8)(R11*1), Z7
+	MOVQ                64(CX), R11
+	VMOVUPS             (R8)(R11*1), Z8
+	MOVQ                72(CX), R11
+	VMOVUPS             (R8)(R11*1), Z9
+	MOVQ                80(CX), R11
+	VMOVUPS             (R8)(R11*1), Z10
+	MOVQ                88(CX), R11
+	VMOVUPS             (R8)(R11*1), Z11
+	MOVQ                96(CX), R11
+	VMOVUPS             (R8)(R11*1), Z12
+	MOVQ                104(CX), R11
+	VMOVUPS             (R8)(R11*1), Z13
+	MOVQ                112(CX), R11
+	VMOVUPS             (R8)(R11*1), Z14
+	MOVQ                (DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                8(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                16(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                24(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                32(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                40(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                48(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                56(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	CMPQ                weights+32(FP), $0x00
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z0, Z15
+	VMULPS.BCST         4(BX), Z15, Z15
+	VFMADDSUB132PS.BCST (BX), Z15, Z0
+	VPERMILPS           $0xb1, Z1, Z15
+	VMULPS.BCST         12(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 8(BX), Z15, Z1
+	VPERMILPS           $0xb1, Z2, Z15
+	VMULPS.BCST         20(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 16(BX), Z15, Z2
+	VPERMILPS           $0xb1, Z3, Z15
+	VMULPS.BCST         28(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 24(BX), Z15, Z3
+	VPERMILPS           $0xb1, Z4, Z15
+	VMULPS.BCST         36(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 32(BX), Z15, Z4
+	VPERMILPS           $0xb1, Z5, Z15
+	VMULPS.BCST         44(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 40(BX), Z15, Z5
+	VPERMILPS           $0xb1, Z6, Z15
+	VMULPS.BCST         52(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 48(BX), Z15, Z6
+	VPERMILPS           $0xb1, Z7, Z15
+	VMULPS.BCST         60(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 56(BX), Z15, Z7
+	VPERMILPS           $0xb1, Z8, Z15
+	VMULPS.BCST         68(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 64(BX), Z15, Z8
+	VPERMILPS           $0xb1, Z9, Z15
+	VMULPS.BCST         76(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 72(BX), Z15, Z9
+	VPERMILPS           $0xb1, Z10, Z15
+	VMULPS.BCST         84(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 80(BX), Z15, Z10
+	VPERMILPS           $0xb1, Z11, Z15
+	VMULPS.BCST         92(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 88(BX), Z15, Z11
+	VPERMILPS           $0xb1, Z12, Z15
+	VMULPS.BCST         100(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 96(BX), Z15, Z12
+	VPERMILPS           $0xb1, Z13, Z15
+	VMULPS.BCST         108(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 104(BX), Z15, Z13
+	VPERMILPS           $0xb1, Z14, Z15
+	VMULPS.BCST         116(BX), Z15, Z15
+	VFMADDSUB132PS.BCST 112(BX), Z15, Z14
+
+weighed:
+	VADDPS       Z10, Z5, Z15
+	VSUBPS       Z10, Z5, Z5
+	VPERMILPS    $0xb1, Z5, Z5
+	VMOVAPS      Z0, Z10
+	VBROADCASTSD pair0<>+0(SB), Z16
+	VFMADD231PS  Z16, Z15, Z10
+	VBROADCASTSD pair1<>+0(SB), Z17
+	VMULPS       Z17, Z5, Z5
+	VADDPS       Z5, Z10, Z18
+	VSUBPS       Z5, Z10, Z5
+	VADDPS       Z15, Z0, Z0
+	VADDPS       Z13, Z8, Z10
+	VSUBPS       Z13, Z8, Z8
+	VPERMILPS    $0xb1, Z8, Z8
+	VMOVAPS      Z3, Z13
+	VFMADD231PS  Z16, Z10, Z13
+	VMULPS       Z17, Z8, Z8
+	VADDPS       Z8, Z13, Z15
+	VSUBPS       Z8, Z13, Z8
+	VADDPS       Z10, Z3, Z3
+	VADDPS       Z1, Z11, Z10
+	VSUBPS       Z1, Z11, Z1
+	VPERMILPS    $0xb1, Z1, Z1
+	VMOVAPS      Z6, Z11
+	VFMADD231PS  Z16, Z10, Z11
+	VMULPS       Z17, Z1, Z1
+	VADDPS       Z1, Z11, Z13
+	VSUBPS       Z1, Z11, Z1
+	VADDPS       Z10, Z6, Z6
+	VADDPS       Z4, Z14, Z10
+	VSUBPS       Z4, Z14, Z4
+	VPERMILPS    $0xb1, Z4, Z4
+	VMOVAPS      Z9, Z11
+	VFMADD231PS  Z16, Z10, Z11
+	VMULPS       Z17, Z4, Z4
+	VADDPS       Z4, Z11, Z14
+	VSUBPS       Z4, Z11, Z4
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z7, Z2, Z10
+	VSUBPS       Z7, Z2, Z2
+	VPERMILPS    $0xb1, Z2, Z2
+	VMOVAPS      Z12, Z7
+	VFMADD231PS  Z16, Z10, Z7
+	VMULPS       Z17, Z2, Z2
+	VADDPS       Z2, Z7, Z11
+	VSUBPS       Z2, Z7, Z2
+	VADDPS       Z10, Z12, Z7
+	VADDPS       Z7, Z3, Z10
+	VSUBPS       Z7, Z3, Z3
+	VPERMILPS    $0xb1, Z3, Z3
+	VADDPS       Z9, Z6, Z7
+	VSUBPS       Z9, Z6, Z6
+	VPERMILPS    $0xb1, Z6, Z6
+	VMOVAPS      Z0, Z9
+	VBROADCASTSD pair3<>+0(SB), Z12
+	VFMADD231PS  Z12, Z10, Z9
+	VBROADCASTSD pair4<>+0(SB), Z16
+	VMULPS       Z16, Z3, Z17
+	VBROADCASTSD pair5<>+0(SB), Z19
+	VFMADD231PS  Z19, Z7, Z9
+	VBROADCASTSD pair6<>+0(SB), Z20
+	VFMADD231PS  Z20, Z6, Z17
+	VADDPS       Z17, Z9, Z21
+	VSUBPS       Z17, Z9, Z9
+	VMOVAPS      Z0, Z17
+	VFMADD231PS  Z19, Z10, Z17
+	VMULPS       Z20, Z3, Z3
+	VFMADD231PS  Z12, Z7, Z17
+	VBROADCASTSD pair7<>+0(SB), Z22
+	VFMADD231PS  Z22, Z6, Z3
+	VADDPS       Z3, Z17, Z6
+	VSUBPS       Z3, Z17, Z3
+	VADDPS       Z10, Z0, Z0
+	VADDPS       Z7, Z0, Z0
+	VADDPS       Z11, Z15, Z7
+	VSUBPS       Z11, Z15, Z10
+	VPERMILPS    $0xb1, Z10, Z10
+	VADDPS       Z14, Z13, Z11
+	VSUBPS       Z14, Z13, Z13
+	VPERMILPS    $0xb1, Z13, Z13
+	VMOVAPS      Z18, Z14
+	VFMADD231PS  Z12, Z7, Z14
+	VMULPS       Z16, Z10, Z15
+	VFMADD231PS  Z19, Z11, Z14
+	VFMADD231PS  Z20, Z13, Z15
+	VADDPS       Z15, Z14, Z17
+	VSUBPS       Z15, Z14, Z14
+	VMOVAPS      Z18, Z15
+	VFMADD231PS  Z19, Z7, Z15
+	VMULPS       Z20, Z10, Z10
+	VFMADD231PS  Z12, Z11, Z15
+	VFMADD231PS  Z22, Z13, Z10
+	VADDPS       Z10, Z15, Z13
+	VSUBPS       Z10, Z15, Z10
+	VADDPS       Z7, Z18, Z7
+	VADDPS       Z11, Z7, Z7
+	VADDPS       Z2, Z8, Z11
+	VSUBPS       Z2, Z8, Z2
+	VPERMILPS    $0xb1, Z2, Z2
+	VADDPS       Z4, Z1, Z8
+	VSUBPS       Z4, Z1, Z1
+	VPERMILPS    $0xb1, Z1, Z1
+	VMOVAPS      Z5, Z4
+	VFMADD231PS  Z12, Z11, Z4
+	VMULPS       Z16, Z2, Z15
+	VFMADD231PS  Z19, Z8, Z4
+	VFMADD231PS  Z20, Z1, Z15
+	VADDPS       Z15, Z4, Z16
+	VSUBPS       Z15, Z4, Z4
+	VMOVAPS      Z5, Z15
+	VFMADD231PS  Z19, Z11, Z15
+	VMULPS       Z20, Z2, Z2
+	VFMADD231PS  Z12, Z8, Z15
+	VFMADD231PS  Z22, Z1, Z2
+	VADDPS       Z2, Z15, Z1
+	VSUBPS       Z2, Z15, Z2
+	VADDPS       Z11, Z5, Z5
+	VADDPS       Z8, Z5, Z5
+	CMPB         stream+72(FP), $0x00
+	JNE          stored_streaming
+	MOVQ         (AX), R11
+	VMOVUPS      Z0, (DI)(R11*1)
+	MOVQ         8(AX), R11
+	VMOVUPS      Z17, (DI)(R11*1)
+	MOVQ         16(AX), R11
+	VMOVUPS      Z1, (DI)(R11*1)
+	MOVQ         24(AX), R11
+	VMOVUPS      Z3, (DI)(R11*1)
+	MOVQ         32(AX), R11
+	VMOVUPS      Z14, (DI)(R11*1)
+	MOVQ         40(AX), R11
+	VMOVUPS      Z5, (DI)(R11*1)
+	MOVQ         48(AX), R11
+	VMOVUPS      Z21, (DI)(R11*1)
+	MOVQ         56(AX), R11
+	VMOVUPS      Z13, (DI)(R11*1)
+	MOVQ         64(AX), R11
+	VMOVUPS      Z2, (DI)(R11*1)
+	MOVQ         72(AX), R11
+	VMOVUPS      Z9, (DI)(R11*1)
+	MOVQ         80(AX), R11
+	VMOVUPS      Z7, (DI)(R11*1)
+	MOVQ         88(AX), R11
+	VMOVUPS      Z16, (DI)(R11*1)
+	MOVQ         96(AX), R11
+	VMOVUPS      Z6, (DI)(R11*1)
+	MOVQ         104(AX), R11
+	VMOVUPS      Z10, (DI)(R11*1)
+	MOVQ         112(AX), R11
+	VMOVUPS      Z4, (DI)(R11*1)
+	JMP          stored
+
+stored_streaming:
+	MOVQ     (AX), R11
+	VMOVNTPS Z0, (DI)(R11*1)
+	MOVQ     8(AX), R11
+	VMOVNTPS Z17, (DI)(R11*1)
+	MOVQ     16(AX), R11
+	VMOVNTPS Z1, (DI)(R11*1)
+	MOVQ     24(AX), R11
+	VMOVNTPS Z3, (DI)(R11*1)
+	MOVQ     32(AX), R11
+	VMOVNTPS Z14, (DI)(R11*1)
+	MOVQ     40(AX), R11
+	VMOVNTPS Z5, (DI)(R11*1)
+	MOVQ     48(AX), R11
+	VMOVNTPS Z21, (DI)(R11*1)
+	MOVQ     56(AX), R11
+	VMOVNTPS Z13, (DI)(R11*1)
+	MOVQ     64(AX), R11
+	VMOVNTPS Z2, (DI)(R11*1)
+	MOVQ     72(AX), R11
+	VMOVNTPS Z9, (DI)(R11*1)
+	MOVQ     80(AX), R11
+	VMOVNTPS Z7, (DI)(R11*1)
+	MOVQ     88(AX), R11
+	VMOVNTPS Z16, (DI)(R11*1)
+	MOVQ     96(AX), R11
+	VMOVNTPS Z6, (DI)(R11*1)
+	MOVQ     104(AX), R11
+	VMOVNTPS Z10, (DI)(R11*1)
+	MOVQ     112(AX), R11
+	VMOVNTPS Z4, (DI)(R11*1)
+
+stored:
+	ADDQ $0x40, DI
+	ADDQ $0x40, R8
+	ADDQ $0x40, R9
+	SUBQ $0x40, R10
+	JGT  vector
+	ADDQ $0x00000078, CX
+	ADDQ $0x00000078, AX
+	ADDQ $0x00000040, DX
+	ADDQ $0x00000078, BX
+	DECQ SI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
 // func radix16F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·radix16F32ZMM(SB), NOSPLIT, $0-73
@@ -4819,6 +5476,391 @@ GLOBL pair40<>(SB), RODATA|NOPTR, $8
 DATA pair41<>+0(SB)/8, $0xbf6c835ebf6c835e
 GLOBL pair41<>(SB), RODATA|NOPTR, $8
 
+// func radix20F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·radix20F32ZMM(SB), NOSPLIT, $0-73
+	MOVQ to+16(FP), AX
+	MOVQ from+24(FP), CX
+	MOVQ next+64(FP), DX
+	MOVQ weights+32(FP), BX
+	MOVQ count+40(FP), SI
+
+entry:
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), R8
+	MOVQ ahead+56(FP), R9
+	MOVQ width+48(FP), R10
+
+vector:
+	MOVQ                (CX), R11
+	VMOVUPS             (R8)(R11*1), Z0
+	MOVQ                8(CX), R11
+	VMOVUPS             (R8)(R11*1), Z1
+	MOVQ                16(CX), R11
+	VMOVUPS             (R8)(R11*1), Z2
+	MOVQ                24(CX), R11
+	VMOVUPS             (R8)(R11*1), Z3
+	MOVQ                32(CX), R11
+	VMOVUPS             (R8)(R11*1), Z4
+	MOVQ                40(CX), R11
+	VMOVUPS             (R8)(R11*1), Z5
+	MOVQ                48(CX), R11
+	VMOVUPS             (R8)(R11*1), Z6
+	MOVQ                56(CX), R11
+	VMOVUPS             (R8)(R11*1), Z7
+	MOVQ                64(CX), R11
+	VMOVUPS             (R8)(R11*1), Z8
+	MOVQ                72(CX), R11
+	VMOVUPS             (R8)(R11*1), Z9
+	MOVQ                80(CX), R11
+	VMOVUPS             (R8)(R11*1), Z10
+	MOVQ                88(CX), R11
+	VMOVUPS             (R8)(R11*1), Z11
+	MOVQ                96(CX), R11
+	VMOVUPS             (R8)(R11*1), Z12
+	MOVQ                104(CX), R11
+	VMOVUPS             (R8)(R11*1), Z13
+	MOVQ                112(CX), R11
+	VMOVUPS             (R8)(R11*1), Z14
+	MOVQ                120(CX), R11
+	VMOVUPS             (R8)(R11*1), Z15
+	MOVQ                128(CX), R11
+	VMOVUPS             (R8)(R11*1), Z16
+	MOVQ                136(CX), R11
+	VMOVUPS             (R8)(R11*1), Z17
+	MOVQ                144(CX), R11
+	VMOVUPS             (R8)(R11*1), Z18
+	MOVQ                152(CX), R11
+	VMOVUPS             (R8)(R11*1), Z19
+	MOVQ                (DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                8(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                16(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                24(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                32(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                40(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                48(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                56(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                64(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                72(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	CMPQ                weights+32(FP), $0x00
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z0, Z20
+	VMULPS.BCST         4(BX), Z20, Z20
+	VFMADDSUB132PS.BCST (BX), Z20, Z0
+	VPERMILPS           $0xb1, Z1, Z20
+	VMULPS.BCST         12(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 8(BX), Z20, Z1
+	VPERMILPS           $0xb1, Z2, Z20
+	VMULPS.BCST         20(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 16(BX), Z20, Z2
+	VPERMILPS           $0xb1, Z3, Z20
+	VMULPS.BCST         28(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 24(BX), Z20, Z3
+	VPERMILPS           $0xb1, Z4, Z20
+	VMULPS.BCST         36(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 32(BX), Z20, Z4
+	VPERMILPS           $0xb1, Z5, Z20
+	VMULPS.BCST         44(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 40(BX), Z20, Z5
+	VPERMILPS           $0xb1, Z6, Z20
+	VMULPS.BCST         52(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 48(BX), Z20, Z6
+	VPERMILPS           $0xb1, Z7, Z20
+	VMULPS.BCST         60(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 56(BX), Z20, Z7
+	VPERMILPS           $0xb1, Z8, Z20
+	VMULPS.BCST         68(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 64(BX), Z20, Z8
+	VPERMILPS           $0xb1, Z9, Z20
+	VMULPS.BCST         76(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 72(BX), Z20, Z9
+	VPERMILPS           $0xb1, Z10, Z20
+	VMULPS.BCST         84(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 80(BX), Z20, Z10
+	VPERMILPS           $0xb1, Z11, Z20
+	VMULPS.BCST         92(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 88(BX), Z20, Z11
+	VPERMILPS           $0xb1, Z12, Z20
+	VMULPS.BCST         100(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 96(BX), Z20, Z12
+	VPERMILPS           $0xb1, Z13, Z20
+	VMULPS.BCST         108(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 104(BX), Z20, Z13
+	VPERMILPS           $0xb1, Z14, Z20
+	VMULPS.BCST         116(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 112(BX), Z20, Z14
+	VPERMILPS           $0xb1, Z15, Z20
+	VMULPS.BCST         124(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 120(BX), Z20, Z15
+	VPERMILPS           $0xb1, Z16, Z20
+	VMULPS.BCST         132(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 128(BX), Z20, Z16
+	VPERMILPS           $0xb1, Z17, Z20
+	VMULPS.BCST         140(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 136(BX), Z20, Z17
+	VPERMILPS           $0xb1, Z18, Z20
+	VMULPS.BCST         148(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 144(BX), Z20, Z18
+	VPERMILPS           $0xb1, Z19, Z20
+	VMULPS.BCST         156(BX), Z20, Z20
+	VFMADDSUB132PS.BCST 152(BX), Z20, Z19
+
+weighed:
+	VADDPS       Z10, Z0, Z20
+	VSUBPS       Z10, Z0, Z0
+	VADDPS       Z15, Z5, Z10
+	VSUBPS       Z15, Z5, Z5
+	VADDPS       Z10, Z20, Z15
+	VSUBPS       Z10, Z20, Z10
+	VPERMILPS    $0xb1, Z5, Z5
+	VBROADCASTSD pair2<>+0(SB), Z20
+	VMOVAPS      Z0, Z21
+	VFMADD231PS  Z20, Z5, Z0
+	VFNMADD231PS Z20, Z5, Z21
+	VADDPS       Z14, Z4, Z5
+	VSUBPS       Z14, Z4, Z4
+	VADDPS       Z19, Z9, Z14
+	VSUBPS       Z19, Z9, Z9
+	VADDPS       Z14, Z5, Z19
+	VSUBPS       Z14, Z5, Z5
+	VPERMILPS    $0xb1, Z9, Z9
+	VMOVAPS      Z4, Z14
+	VFMADD231PS  Z20, Z9, Z4
+	VFNMADD231PS Z20, Z9, Z14
+	VADDPS       Z18, Z8, Z9
+	VSUBPS       Z18, Z8, Z8
+	VADDPS       Z3, Z13, Z18
+	VSUBPS       Z3, Z13, Z3
+	VADDPS       Z18, Z9, Z13
+	VSUBPS       Z18, Z9, Z9
+	VPERMILPS    $0xb1, Z3, Z3
+	VMOVAPS      Z8, Z18
+	VFMADD231PS  Z20, Z3, Z8
+	VFNMADD231PS Z20, Z3, Z18
+	VADDPS       Z2, Z12, Z3
+	VSUBPS       Z2, Z12, Z2
+	VADDPS       Z7, Z17, Z12
+	VSUBPS       Z7, Z17, Z7
+	VADDPS       Z12, Z3, Z17
+	VSUBPS       Z12, Z3, Z3
+	VPERMILPS    $0xb1, Z7, Z7
+	VMOVAPS      Z2, Z12
+	VFMADD231PS  Z20, Z7, Z2
+	VFNMADD231PS Z20, Z7, Z12
+	VADDPS       Z6, Z16, Z7
+	VSUBPS       Z6, Z16, Z6
+	VADDPS       Z11, Z1, Z16
+	VSUBPS       Z11, Z1, Z1
+	VADDPS       Z16, Z7, Z11
+	VSUBPS       Z16, Z7, Z7
+	VPERMILPS    $0xb1, Z1, Z1
+	VMOVAPS      Z6, Z16
+	VFMADD231PS  Z20, Z1, Z6
+	VFNMADD231PS Z20, Z1, Z16
+	VADDPS       Z11, Z19, Z1
+	VSUBPS       Z11, Z19, Z11
+	VPERMILPS    $0xb1, Z11, Z11
+	VADDPS       Z17, Z13, Z19
+	VSUBPS       Z17, Z13, Z13
+	VPERMILPS    $0xb1, Z13, Z13
+	VMOVAPS      Z15, Z17
+	VBROADCASTSD pair3<>+0(SB), Z20
+	VFMADD231PS  Z20, Z1, Z17
+	VBROADCASTSD pair4<>+0(SB), Z22
+	VMULPS       Z22, Z11, Z23
+	VBROADCASTSD pair5<>+0(SB), Z24
+	VFMADD231PS  Z24, Z19, Z17
+	VBROADCASTSD pair6<>+0(SB), Z25
+	VFMADD231PS  Z25, Z13, Z23
+	VADDPS       Z23, Z17, Z26
+	VSUBPS       Z23, Z17, Z17
+	VMOVAPS      Z15, Z23
+	VFMADD231PS  Z24, Z1, Z23
+	VMULPS       Z25, Z11, Z11
+	VFMADD231PS  Z20, Z19, Z23
+	VBROADCASTSD pair7<>+0(SB), Z27
+	VFMADD231PS  Z27, Z13, Z11
+	VADDPS       Z11, Z23, Z13
+	VSUBPS       Z11, Z23, Z11
+	VADDPS       Z1, Z15, Z1
+	VADDPS       Z19, Z1, Z1
+	VADDPS       Z6, Z4, Z15
+	VSUBPS       Z6, Z4, Z4
+	VPERMILPS    $0xb1, Z4, Z4
+	VADDPS       Z2, Z8, Z6
+	VSUBPS       Z2, Z8, Z2
+	VPERMILPS    $0xb1, Z2, Z2
+	VMOVAPS      Z0, Z8
+	VFMADD231PS  Z20, Z15, Z8
+	VMULPS       Z22, Z4, Z19
+	VFMADD231PS  Z24, Z6, Z8
+	VFMADD231PS  Z25, Z2, Z19
+	VADDPS       Z19, Z8, Z23
+	VSUBPS       Z19, Z8, Z8
+	VMOVAPS      Z0, Z19
+	VFMADD231PS  Z24, Z15, Z19
+	VMULPS       Z25, Z4, Z4
+	VFMADD231PS  Z20, Z6, Z19
+	VFMADD231PS  Z27, Z2, Z4
+	VADDPS       Z4, Z19, Z2
+	VSUBPS       Z4, Z19, Z4
+	VADDPS       Z15, Z0, Z0
+	VADDPS       Z6, Z0, Z0
+	VADDPS       Z7, Z5, Z6
+	VSUBPS       Z7, Z5, Z5
+	VPERMILPS    $0xb1, Z5, Z5
+	VADDPS       Z3, Z9, Z7
+	VSUBPS       Z3, Z9, Z3
+	VPERMILPS    $0xb1, Z3, Z3
+	VMOVAPS      Z10, Z9
+	VFMADD231PS  Z20, Z6, Z9
+	VMULPS       Z22, Z5, Z15
+	VFMADD231PS  Z24, Z7, Z9
+	VFMADD231PS  Z25, Z3, Z15
+	VADDPS       Z15, Z9, Z19
+	VSUBPS       Z15, Z9, Z9
+	VMOVAPS      Z10, Z15
+	VFMADD231PS  Z24, Z6, Z15
+	VMULPS       Z25, Z5, Z5
+	VFMADD231PS  Z20, Z7, Z15
+	VFMADD231PS  Z27, Z3, Z5
+	VADDPS       Z5, Z15, Z3
+	VSUBPS       Z5, Z15, Z5
+	VADDPS       Z6, Z10, Z6
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z16, Z14, Z7
+	VSUBPS       Z16, Z14, Z10
+	VPERMILPS    $0xb1, Z10, Z10
+	VADDPS       Z12, Z18, Z14
+	VSUBPS       Z12, Z18, Z12
+	VPERMILPS    $0xb1, Z12, Z12
+	VMOVAPS      Z21, Z15
+	VFMADD231PS  Z20, Z7, Z15
+	VMULPS       Z22, Z10, Z16
+	VFMADD231PS  Z24, Z14, Z15
+	VFMADD231PS  Z25, Z12, Z16
+	VADDPS       Z16, Z15, Z18
+	VSUBPS       Z16, Z15, Z15
+	VMOVAPS      Z21, Z16
+	VFMADD231PS  Z24, Z7, Z16
+	VMULPS       Z25, Z10, Z10
+	VFMADD231PS  Z20, Z14, Z16
+	VFMADD231PS  Z27, Z12, Z10
+	VADDPS       Z10, Z16, Z12
+	VSUBPS       Z10, Z16, Z10
+	VADDPS       Z7, Z21, Z7
+	VADDPS       Z14, Z7, Z7
+	CMPB         stream+72(FP), $0x00
+	JNE          stored_streaming
+	MOVQ         (AX), R11
+	VMOVUPS      Z1, (DI)(R11*1)
+	MOVQ         8(AX), R11
+	VMOVUPS      Z23, (DI)(R11*1)
+	MOVQ         16(AX), R11
+	VMOVUPS      Z3, (DI)(R11*1)
+	MOVQ         24(AX), R11
+	VMOVUPS      Z10, (DI)(R11*1)
+	MOVQ         32(AX), R11
+	VMOVUPS      Z17, (DI)(R11*1)
+	MOVQ         40(AX), R11
+	VMOVUPS      Z0, (DI)(R11*1)
+	MOVQ         48(AX), R11
+	VMOVUPS      Z19, (DI)(R11*1)
+	MOVQ         56(AX), R11
+	VMOVUPS      Z12, (DI)(R11*1)
+	MOVQ         64(AX), R11
+	VMOVUPS      Z11, (DI)(R11*1)
+	MOVQ         72(AX), R11
+	VMOVUPS      Z8, (DI)(R11*1)
+	MOVQ         80(AX), R11
+	VMOVUPS      Z6, (DI)(R11*1)
+	MOVQ         88(AX), R11
+	VMOVUPS      Z18, (DI)(R11*1)
+	MOVQ         96(AX), R11
+	VMOVUPS      Z13, (DI)(R11*1)
+	MOVQ         104(AX), R11
+	VMOVUPS      Z4, (DI)(R11*1)
+	MOVQ         112(AX), R11
+	VMOVUPS      Z9, (DI)(R11*1)
+	MOVQ         120(AX), R11
+	VMOVUPS      Z7, (DI)(R11*1)
+	MOVQ         128(AX), R11
+	VMOVUPS      Z26, (DI)(R11*1)
+	MOVQ         136(AX), R11
+	VMOVUPS      Z2, (DI)(R11*1)
+	MOVQ         144(AX), R11
+	VMOVUPS      Z5, (DI)(R11*1)
+	MOVQ         152(AX), R11
+	VMOVUPS      Z15, (DI)(R11*1)
+	JMP          stored
+
+stored_streaming:
+	MOVQ     (AX), R11
+	VMOVNTPS Z1, (DI)(R11*1)
+	MOVQ     8(AX), R11
+	VMOVNTPS Z23, (DI)(R11*1)
+	MOVQ     16(AX), R11
+	VMOVNTPS Z3, (DI)(R11*1)
+	MOVQ     24(AX), R11
+	VMOVNTPS Z10, (DI)(R11*1)
+	MOVQ     32(AX), R11
+	VMOVNTPS Z17, (DI)(R11*1)
+	MOVQ     40(AX), R11
+	VMOVNTPS Z0, (DI)(R11*1)
+	MOVQ     48(AX), R11
+	VMOVNTPS Z19, (DI)(R11*1)
+	MOVQ     56(AX), R11
+	VMOVNTPS Z12, (DI)(R11*1)
+	MOVQ     64(AX), R11
+	VMOVNTPS Z11, (DI)(R11*1)
+	MOVQ     72(AX), R11
+	VMOVNTPS Z8, (DI)(R11*1)
+	MOVQ     80(AX), R11
+	VMOVNTPS Z6, (DI)(R11*1)
+	MOVQ     88(AX), R11
+	VMOVNTPS Z18, (DI)(R11*1)
+	MOVQ     96(AX), R11
+	VMOVNTPS Z13, (DI)(R11*1)
+	MOVQ     104(AX), R11
+	VMOVNTPS Z4, (DI)(R11*1)
+	MOVQ     112(AX), R11
+	VMOVNTPS Z9, (DI)(R11*1)
+	MOVQ     120(AX), R11
+	VMOVNTPS Z7, (DI)(R11*1)
+	MOVQ     128(AX), R11
+	VMOVNTPS Z26, (DI)(R11*1)
+	MOVQ     136(AX), R11
+	VMOVNTPS Z2, (DI)(R11*1)
+	MOVQ     144(AX), R11
+	VMOVNTPS Z5, (DI)(R11*1)
+	MOVQ     152(AX), R11
+	VMOVNTPS Z15, (DI)(R11*1)
+
+stored:
+	ADDQ $0x40, DI
+	ADDQ $0x40, R8
+	ADDQ $0x40, R9
+	SUBQ $0x40, R10
+	JGT  vector
+	ADDQ $0x000000a0, CX
+	ADDQ $0x000000a0, AX
+	ADDQ $0x00000050, DX
+	ADDQ $0x000000a0, BX
+	DECQ SI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
 // func oddF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·oddF32ZMM(SB), NOSPLIT, $0-104
@@ -5046,6 +6088,29 @@ stored:
 	ADDQ $0x00000020, BX
 	DECQ SI
 	JNZ  entry
+	VZEROUPPER
+	RET
+
+// func productF32ZMM(dst *byte, x *byte, y *byte, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·productF32ZMM(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ $0x00000000, BX
+
+vector:
+	VMOVUPS        (CX)(BX*1), Z0
+	VMOVUPS        (DX)(BX*1), Z1
+	VMOVSLDUP      Z1, Z2
+	VMOVSHDUP      Z1, Z1
+	VPERMILPS      $0xb1, Z0, Z3
+	VMULPS         Z1, Z3, Z1
+	VFMADDSUB132PS Z2, Z1, Z0
+	VMOVUPS        Z0, (AX)(BX*1)
+	ADDQ           $0x00000040, BX
+	CMPQ           BX, bytes+24(FP)
+	JLT            vector
 	VZEROUPPER
 	RET
 
@@ -6597,6 +7662,316 @@ stored:
 	VZEROUPPER
 	RET
 
+// func radix15F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·radix15F64ZMM(SB), NOSPLIT, $0-73
+	MOVQ to+16(FP), AX
+	MOVQ from+24(FP), CX
+	MOVQ next+64(FP), DX
+	MOVQ weights+32(FP), BX
+	MOVQ count+40(FP), SI
+
+entry:
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), R8
+	MOVQ ahead+56(FP), R9
+	MOVQ width+48(FP), R10
+
+vector:
+	MOVQ                (CX), R11
+	VMOVUPS             (R8)(R11*1), Z0
+	MOVQ                8(CX), R11
+	VMOVUPS             (R8)(R11*1), Z1
+	MOVQ                16(CX), R11
+	VMOVUPS             (R8)(R11*1), Z2
+	MOVQ                24(CX), R11
+	VMOVUPS             (R8)(R11*1), Z3
+	MOVQ                32(CX), R11
+	VMOVUPS             (R8)(R11*1), Z4
+	MOVQ                40(CX), R11
+	VMOVUPS             (R8)(R11*1), Z5
+	MOVQ                48(CX), R11
+	VMOVUPS             (R8)(R11*1), Z6
+	MOVQ                56(CX), R11
+	VMOVUPS             (R8)(R11*1), Z7
+	MOVQ                64(CX), R11
+	VMOVUPS             (R8)(R11*1), Z8
+	MOVQ                72(CX), R11
+	VMOVUPS             (R8)(R11*1), Z9
+	MOVQ                80(CX), R11
+	VMOVUPS             (R8)(R11*1), Z10
+	MOVQ                88(CX), R11
+	VMOVUPS             (R8)(R11*1), Z11
+	MOVQ                96(CX), R11
+	VMOVUPS             (R8)(R11*1), Z12
+	MOVQ                104(CX), R11
+	VMOVUPS             (R8)(R11*1), Z13
+	MOVQ                112(CX), R11
+	VMOVUPS             (R8)(R11*1), Z14
+	MOVQ                (DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                8(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                16(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                24(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                32(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                40(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                48(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                56(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	CMPQ                weights+32(FP), $0x00
+	JEQ                 weighed
+	VPERMILPD           $0x55, Z0, Z15
+	VMULPD.BCST         8(BX), Z15, Z15
+	VFMADDSUB132PD.BCST (BX), Z15, Z0
+	VPERMILPD           $0x55, Z1, Z15
+	VMULPD.BCST         24(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 16(BX), Z15, Z1
+	VPERMILPD           $0x55, Z2, Z15
+	VMULPD.BCST         40(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 32(BX), Z15, Z2
+	VPERMILPD           $0x55, Z3, Z15
+	VMULPD.BCST         56(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 48(BX), Z15, Z3
+	VPERMILPD           $0x55, Z4, Z15
+	VMULPD.BCST         72(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 64(BX), Z15, Z4
+	VPERMILPD           $0x55, Z5, Z15
+	VMULPD.BCST         88(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 80(BX), Z15, Z5
+	VPERMILPD           $0x55, Z6, Z15
+	VMULPD.BCST         104(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 96(BX), Z15, Z6
+	VPERMILPD           $0x55, Z7, Z15
+	VMULPD.BCST         120(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 112(BX), Z15, Z7
+	VPERMILPD           $0x55, Z8, Z15
+	VMULPD.BCST         136(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 128(BX), Z15, Z8
+	VPERMILPD           $0x55, Z9, Z15
+	VMULPD.BCST         152(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 144(BX), Z15, Z9
+	VPERMILPD           $0x55, Z10, Z15
+	VMULPD.BCST         168(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 160(BX), Z15, Z10
+	VPERMILPD           $0x55, Z11, Z15
+	VMULPD.BCST         184(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 176(BX), Z15, Z11
+	VPERMILPD           $0x55, Z12, Z15
+	VMULPD.BCST         200(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 192(BX), Z15, Z12
+	VPERMILPD           $0x55, Z13, Z15
+	VMULPD.BCST         216(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 208(BX), Z15, Z13
+	VPERMILPD           $0x55, Z14, Z15
+	VMULPD.BCST         232(BX), Z15, Z15
+	VFMADDSUB132PD.BCST 224(BX), Z15, Z14
+
+weighed:
+	VADDPD          Z10, Z5, Z15
+	VSUBPD          Z10, Z5, Z5
+	VPERMILPD       $0x55, Z5, Z5
+	VMOVAPS         Z0, Z10
+	VBROADCASTF64X2 pair11<>+0(SB), Z16
+	VFMADD231PD     Z16, Z15, Z10
+	VBROADCASTF64X2 pair12<>+0(SB), Z17
+	VMULPD          Z17, Z5, Z5
+	VADDPD          Z5, Z10, Z18
+	VSUBPD          Z5, Z10, Z5
+	VADDPD          Z15, Z0, Z0
+	VADDPD          Z13, Z8, Z10
+	VSUBPD          Z13, Z8, Z8
+	VPERMILPD       $0x55, Z8, Z8
+	VMOVAPS         Z3, Z13
+	VFMADD231PD     Z16, Z10, Z13
+	VMULPD          Z17, Z8, Z8
+	VADDPD          Z8, Z13, Z15
+	VSUBPD          Z8, Z13, Z8
+	VADDPD          Z10, Z3, Z3
+	VADDPD          Z1, Z11, Z10
+	VSUBPD          Z1, Z11, Z1
+	VPERMILPD       $0x55, Z1, Z1
+	VMOVAPS         Z6, Z11
+	VFMADD231PD     Z16, Z10, Z11
+	VMULPD          Z17, Z1, Z1
+	VADDPD          Z1, Z11, Z13
+	VSUBPD          Z1, Z11, Z1
+	VADDPD          Z10, Z6, Z6
+	VADDPD          Z4, Z14, Z10
+	VSUBPD          Z4, Z14, Z4
+	VPERMILPD       $0x55, Z4, Z4
+	VMOVAPS         Z9, Z11
+	VFMADD231PD     Z16, Z10, Z11
+	VMULPD          Z17, Z4, Z4
+	VADDPD          Z4, Z11, Z14
+	VSUBPD          Z4, Z11, Z4
+	VADDPD          Z10, Z9, Z9
+	VADDPD          Z7, Z2, Z10
+	VSUBPD          Z7, Z2, Z2
+	VPERMILPD       $0x55, Z2, Z2
+	VMOVAPS         Z12, Z7
+	VFMADD231PD     Z16, Z10, Z7
+	VMULPD          Z17, Z2, Z2
+	VADDPD          Z2, Z7, Z11
+	VSUBPD          Z2, Z7, Z2
+	VADDPD          Z10, Z12, Z7
+	VADDPD          Z7, Z3, Z10
+	VSUBPD          Z7, Z3, Z3
+	VPERMILPD       $0x55, Z3, Z3
+	VADDPD          Z9, Z6, Z7
+	VSUBPD          Z9, Z6, Z6
+	VPERMILPD       $0x55, Z6, Z6
+	VMOVAPS         Z0, Z9
+	VBROADCASTF64X2 pair14<>+0(SB), Z12
+	VFMADD231PD     Z12, Z10, Z9
+	VBROADCASTF64X2 pair15<>+0(SB), Z16
+	VMULPD          Z16, Z3, Z17
+	VBROADCASTF64X2 pair16<>+0(SB), Z19
+	VFMADD231PD     Z19, Z7, Z9
+	VBROADCASTF64X2 pair17<>+0(SB), Z20
+	VFMADD231PD     Z20, Z6, Z17
+	VADDPD          Z17, Z9, Z21
+	VSUBPD          Z17, Z9, Z9
+	VMOVAPS         Z0, Z17
+	VFMADD231PD     Z19, Z10, Z17
+	VMULPD          Z20, Z3, Z3
+	VFMADD231PD     Z12, Z7, Z17
+	VBROADCASTF64X2 pair18<>+0(SB), Z22
+	VFMADD231PD     Z22, Z6, Z3
+	VADDPD          Z3, Z17, Z6
+	VSUBPD          Z3, Z17, Z3
+	VADDPD          Z10, Z0, Z0
+	VADDPD          Z7, Z0, Z0
+	VADDPD          Z11, Z15, Z7
+	VSUBPD          Z11, Z15, Z10
+	VPERMILPD       $0x55, Z10, Z10
+	VADDPD          Z14, Z13, Z11
+	VSUBPD          Z14, Z13, Z13
+	VPERMILPD       $0x55, Z13, Z13
+	VMOVAPS         Z18, Z14
+	VFMADD231PD     Z12, Z7, Z14
+	VMULPD          Z16, Z10, Z15
+	VFMADD231PD     Z19, Z11, Z14
+	VFMADD231PD     Z20, Z13, Z15
+	VADDPD          Z15, Z14, Z17
+	VSUBPD          Z15, Z14, Z14
+	VMOVAPS         Z18, Z15
+	VFMADD231PD     Z19, Z7, Z15
+	VMULPD          Z20, Z10, Z10
+	VFMADD231PD     Z12, Z11, Z15
+	VFMADD231PD     Z22, Z13, Z10
+	VADDPD          Z10, Z15, Z13
+	VSUBPD          Z10, Z15, Z10
+	VADDPD          Z7, Z18, Z7
+	VADDPD          Z11, Z7, Z7
+	VADDPD          Z2, Z8, Z11
+	VSUBPD          Z2, Z8, Z2
+	VPERMILPD       $0x55, Z2, Z2
+	VADDPD          Z4, Z1, Z8
+	VSUBPD          Z4, Z1, Z1
+	VPERMILPD       $0x55, Z1, Z1
+	VMOVAPS         Z5, Z4
+	VFMADD231PD     Z12, Z11, Z4
+	VMULPD          Z16, Z2, Z15
+	VFMADD231PD     Z19, Z8, Z4
+	VFMADD231PD     Z20, Z1, Z15
+	VADDPD          Z15, Z4, Z16
+	VSUBPD          Z15, Z4, Z4
+	VMOVAPS         Z5, Z15
+	VFMADD231PD     Z19, Z11, Z15
+	VMULPD          Z20, Z2, Z2
+	VFMADD231PD     Z12, Z8, Z15
+	VFMADD231PD     Z22, Z1, Z2
+	VADDPD          Z2, Z15, Z1
+	VSUBPD          Z2, Z15, Z2
+	VADDPD          Z11, Z5, Z5
+	VADDPD          Z8, Z5, Z5
+	CMPB            stream+72(FP), $0x00
+	JNE             stored_streaming
+	MOVQ            (AX), R11
+	VMOVUPS         Z0, (DI)(R11*1)
+	MOVQ            8(AX), R11
+	VMOVUPS         Z17, (DI)(R11*1)
+	MOVQ            16(AX), R11
+	VMOVUPS         Z1, (DI)(R11*1)
+	MOVQ            24(AX), R11
+	VMOVUPS         Z3, (DI)(R11*1)
+	MOVQ            32(AX), R11
+	VMOVUPS         Z14, (DI)(R11*1)
+	MOVQ            40(AX), R11
+	VMOVUPS         Z5, (DI)(R11*1)
+	MOVQ            48(AX), R11
+	VMOVUPS         Z21, (DI)(R11*1)
+	MOVQ            56(AX), R11
+	VMOVUPS         Z13, (DI)(R11*1)
+	MOVQ            64(AX), R11
+	VMOVUPS         Z2, (DI)(R11*1)
+	MOVQ            72(AX), R11
+	VMOVUPS         Z9, (DI)(R11*1)
+	MOVQ            80(AX), R11
+	VMOVUPS         Z7, (DI)(R11*1)
+	MOVQ            88(AX), R11
+	VMOVUPS         Z16, (DI)(R11*1)
+	MOVQ            96(AX), R11
+	VMOVUPS         Z6, (DI)(R11*1)
+	MOVQ            104(AX), R11
+	VMOVUPS         Z10, (DI)(R11*1)
+	MOVQ            112(AX), R11
+	VMOVUPS         Z4, (DI)(R11*1)
+	JMP             stored
+
+stored_streaming:
+	MOVQ     (AX), R11
+	VMOVNTPS Z0, (DI)(R11*1)
+	MOVQ     8(AX), R11
+	VMOVNTPS Z17, (DI)(R11*1)
+	MOVQ     16(AX), R11
+	VMOVNTPS Z1, (DI)(R11*1)
+	MOVQ     24(AX), R11
+	VMOVNTPS Z3, (DI)(R11*1)
+	MOVQ     32(AX), R11
+	VMOVNTPS Z14, (DI)(R11*1)
+	MOVQ     40(AX), R11
+	VMOVNTPS Z5, (DI)(R11*1)
+	MOVQ     48(AX), R11
+	VMOVNTPS Z21, (DI)(R11*1)
+	MOVQ     56(AX), R11
+	VMOVNTPS Z13, (DI)(R11*1)
+	MOVQ     64(AX), R11
+	VMOVNTPS Z2, (DI)(R11*1)
+	MOVQ     72(AX), R11
+	VMOVNTPS Z9, (DI)(R11*1)
+	MOVQ     80(AX), R11
+	VMOVNTPS Z7, (DI)(R11*1)
+	MOVQ     88(AX), R11
+	VMOVNTPS Z16, (DI)(R11*1)
+	MOVQ     96(AX), R11
+	VMOVNTPS Z6, (DI)(R11*1)
+	MOVQ     104(AX), R11
+	VMOVNTPS Z10, (DI)(R11*1)
+	MOVQ     112(AX), R11
+	VMOVNTPS Z4, (DI)(R11*1)
+
+stored:
+	ADDQ $0x40, DI
+	ADDQ $0x40, R8
+	ADDQ $0x40, R9
+	SUBQ $0x40, R10
+	JGT  vector
+	ADDQ $0x00000078, CX
+	ADDQ $0x00000078, AX
+	ADDQ $0x00000040, DX
+	ADDQ $0x000000f0, BX
+	DECQ SI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
 // func radix16F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·radix16F64ZMM(SB), NOSPLIT, $0-73
@@ -6938,6 +8313,391 @@ DATA pair61<>+0(SB)/8, $0xbfed906bcf328d46
 DATA pair61<>+8(SB)/8, $0xbfed906bcf328d46
 GLOBL pair61<>(SB), RODATA|NOPTR, $16
 
+// func radix20F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·radix20F64ZMM(SB), NOSPLIT, $0-73
+	MOVQ to+16(FP), AX
+	MOVQ from+24(FP), CX
+	MOVQ next+64(FP), DX
+	MOVQ weights+32(FP), BX
+	MOVQ count+40(FP), SI
+
+entry:
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), R8
+	MOVQ ahead+56(FP), R9
+	MOVQ width+48(FP), R10
+
+vector:
+	MOVQ                (CX), R11
+	VMOVUPS             (R8)(R11*1), Z0
+	MOVQ                8(CX), R11
+	VMOVUPS             (R8)(R11*1), Z1
+	MOVQ                16(CX), R11
+	VMOVUPS             (R8)(R11*1), Z2
+	MOVQ                24(CX), R11
+	VMOVUPS             (R8)(R11*1), Z3
+	MOVQ                32(CX), R11
+	VMOVUPS             (R8)(R11*1), Z4
+	MOVQ                40(CX), R11
+	VMOVUPS             (R8)(R11*1), Z5
+	MOVQ                48(CX), R11
+	VMOVUPS             (R8)(R11*1), Z6
+	MOVQ                56(CX), R11
+	VMOVUPS             (R8)(R11*1), Z7
+	MOVQ                64(CX), R11
+	VMOVUPS             (R8)(R11*1), Z8
+	MOVQ                72(CX), R11
+	VMOVUPS             (R8)(R11*1), Z9
+	MOVQ                80(CX), R11
+	VMOVUPS             (R8)(R11*1), Z10
+	MOVQ                88(CX), R11
+	VMOVUPS             (R8)(R11*1), Z11
+	MOVQ                96(CX), R11
+	VMOVUPS             (R8)(R11*1), Z12
+	MOVQ                104(CX), R11
+	VMOVUPS             (R8)(R11*1), Z13
+	MOVQ                112(CX), R11
+	VMOVUPS             (R8)(R11*1), Z14
+	MOVQ                120(CX), R11
+	VMOVUPS             (R8)(R11*1), Z15
+	MOVQ                128(CX), R11
+	VMOVUPS             (R8)(R11*1), Z16
+	MOVQ                136(CX), R11
+	VMOVUPS             (R8)(R11*1), Z17
+	MOVQ                144(CX), R11
+	VMOVUPS             (R8)(R11*1), Z18
+	MOVQ                152(CX), R11
+	VMOVUPS             (R8)(R11*1), Z19
+	MOVQ                (DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                8(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                16(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                24(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                32(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                40(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                48(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                56(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                64(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	MOVQ                72(DX), R11
+	PREFETCHT0          (R9)(R11*1)
+	CMPQ                weights+32(FP), $0x00
+	JEQ                 weighed
+	VPERMILPD           $0x55, Z0, Z20
+	VMULPD.BCST         8(BX), Z20, Z20
+	VFMADDSUB132PD.BCST (BX), Z20, Z0
+	VPERMILPD           $0x55, Z1, Z20
+	VMULPD.BCST         24(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 16(BX), Z20, Z1
+	VPERMILPD           $0x55, Z2, Z20
+	VMULPD.BCST         40(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 32(BX), Z20, Z2
+	VPERMILPD           $0x55, Z3, Z20
+	VMULPD.BCST         56(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 48(BX), Z20, Z3
+	VPERMILPD           $0x55, Z4, Z20
+	VMULPD.BCST         72(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 64(BX), Z20, Z4
+	VPERMILPD           $0x55, Z5, Z20
+	VMULPD.BCST         88(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 80(BX), Z20, Z5
+	VPERMILPD           $0x55, Z6, Z20
+	VMULPD.BCST         104(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 96(BX), Z20, Z6
+	VPERMILPD           $0x55, Z7, Z20
+	VMULPD.BCST         120(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 112(BX), Z20, Z7
+	VPERMILPD           $0x55, Z8, Z20
+	VMULPD.BCST         136(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 128(BX), Z20, Z8
+	VPERMILPD           $0x55, Z9, Z20
+	VMULPD.BCST         152(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 144(BX), Z20, Z9
+	VPERMILPD           $0x55, Z10, Z20
+	VMULPD.BCST         168(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 160(BX), Z20, Z10
+	VPERMILPD           $0x55, Z11, Z20
+	VMULPD.BCST         184(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 176(BX), Z20, Z11
+	VPERMILPD           $0x55, Z12, Z20
+	VMULPD.BCST         200(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 192(BX), Z20, Z12
+	VPERMILPD           $0x55, Z13, Z20
+	VMULPD.BCST         216(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 208(BX), Z20, Z13
+	VPERMILPD           $0x55, Z14, Z20
+	VMULPD.BCST         232(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 224(BX), Z20, Z14
+	VPERMILPD           $0x55, Z15, Z20
+	VMULPD.BCST         248(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 240(BX), Z20, Z15
+	VPERMILPD           $0x55, Z16, Z20
+	VMULPD.BCST         264(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 256(BX), Z20, Z16
+	VPERMILPD           $0x55, Z17, Z20
+	VMULPD.BCST         280(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 272(BX), Z20, Z17
+	VPERMILPD           $0x55, Z18, Z20
+	VMULPD.BCST         296(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 288(BX), Z20, Z18
+	VPERMILPD           $0x55, Z19, Z20
+	VMULPD.BCST         312(BX), Z20, Z20
+	VFMADDSUB132PD.BCST 304(BX), Z20, Z19
+
+weighed:
+	VADDPD          Z10, Z0, Z20
+	VSUBPD          Z10, Z0, Z0
+	VADDPD          Z15, Z5, Z10
+	VSUBPD          Z15, Z5, Z5
+	VADDPD          Z10, Z20, Z15
+	VSUBPD          Z10, Z20, Z10
+	VPERMILPD       $0x55, Z5, Z5
+	VBROADCASTF64X2 pair13<>+0(SB), Z20
+	VMOVAPS         Z0, Z21
+	VFMADD231PD     Z20, Z5, Z0
+	VFNMADD231PD    Z20, Z5, Z21
+	VADDPD          Z14, Z4, Z5
+	VSUBPD          Z14, Z4, Z4
+	VADDPD          Z19, Z9, Z14
+	VSUBPD          Z19, Z9, Z9
+	VADDPD          Z14, Z5, Z19
+	VSUBPD          Z14, Z5, Z5
+	VPERMILPD       $0x55, Z9, Z9
+	VMOVAPS         Z4, Z14
+	VFMADD231PD     Z20, Z9, Z4
+	VFNMADD231PD    Z20, Z9, Z14
+	VADDPD          Z18, Z8, Z9
+	VSUBPD          Z18, Z8, Z8
+	VADDPD          Z3, Z13, Z18
+	VSUBPD          Z3, Z13, Z3
+	VADDPD          Z18, Z9, Z13
+	VSUBPD          Z18, Z9, Z9
+	VPERMILPD       $0x55, Z3, Z3
+	VMOVAPS         Z8, Z18
+	VFMADD231PD     Z20, Z3, Z8
+	VFNMADD231PD    Z20, Z3, Z18
+	VADDPD          Z2, Z12, Z3
+	VSUBPD          Z2, Z12, Z2
+	VADDPD          Z7, Z17, Z12
+	VSUBPD          Z7, Z17, Z7
+	VADDPD          Z12, Z3, Z17
+	VSUBPD          Z12, Z3, Z3
+	VPERMILPD       $0x55, Z7, Z7
+	VMOVAPS         Z2, Z12
+	VFMADD231PD     Z20, Z7, Z2
+	VFNMADD231PD    Z20, Z7, Z12
+	VADDPD          Z6, Z16, Z7
+	VSUBPD          Z6, Z16, Z6
+	VADDPD          Z11, Z1, Z16
+	VSUBPD          Z11, Z1, Z1
+	VADDPD          Z16, Z7, Z11
+	VSUBPD          Z16, Z7, Z7
+	VPERMILPD       $0x55, Z1, Z1
+	VMOVAPS         Z6, Z16
+	VFMADD231PD     Z20, Z1, Z6
+	VFNMADD231PD    Z20, Z1, Z16
+	VADDPD          Z11, Z19, Z1
+	VSUBPD          Z11, Z19, Z11
+	VPERMILPD       $0x55, Z11, Z11
+	VADDPD          Z17, Z13, Z19
+	VSUBPD          Z17, Z13, Z13
+	VPERMILPD       $0x55, Z13, Z13
+	VMOVAPS         Z15, Z17
+	VBROADCASTF64X2 pair14<>+0(SB), Z20
+	VFMADD231PD     Z20, Z1, Z17
+	VBROADCASTF64X2 pair15<>+0(SB), Z22
+	VMULPD          Z22, Z11, Z23
+	VBROADCASTF64X2 pair16<>+0(SB), Z24
+	VFMADD231PD     Z24, Z19, Z17
+	VBROADCASTF64X2 pair17<>+0(SB), Z25
+	VFMADD231PD     Z25, Z13, Z23
+	VADDPD          Z23, Z17, Z26
+	VSUBPD          Z23, Z17, Z17
+	VMOVAPS         Z15, Z23
+	VFMADD231PD     Z24, Z1, Z23
+	VMULPD          Z25, Z11, Z11
+	VFMADD231PD     Z20, Z19, Z23
+	VBROADCASTF64X2 pair18<>+0(SB), Z27
+	VFMADD231PD     Z27, Z13, Z11
+	VADDPD          Z11, Z23, Z13
+	VSUBPD          Z11, Z23, Z11
+	VADDPD          Z1, Z15, Z1
+	VADDPD          Z19, Z1, Z1
+	VADDPD          Z6, Z4, Z15
+	VSUBPD          Z6, Z4, Z4
+	VPERMILPD       $0x55, Z4, Z4
+	VADDPD          Z2, Z8, Z6
+	VSUBPD          Z2, Z8, Z2
+	VPERMILPD       $0x55, Z2, Z2
+	VMOVAPS         Z0, Z8
+	VFMADD231PD     Z20, Z15, Z8
+	VMULPD          Z22, Z4, Z19
+	VFMADD231PD     Z24, Z6, Z8
+	VFMADD231PD     Z25, Z2, Z19
+	VADDPD          Z19, Z8, Z23
+	VSUBPD          Z19, Z8, Z8
+	VMOVAPS         Z0, Z19
+	VFMADD231PD     Z24, Z15, Z19
+	VMULPD          Z25, Z4, Z4
+	VFMADD231PD     Z20, Z6, Z19
+	VFMADD231PD     Z27, Z2, Z4
+	VADDPD          Z4, Z19, Z2
+	VSUBPD          Z4, Z19, Z4
+	VADDPD          Z15, Z0, Z0
+	VADDPD          Z6, Z0, Z0
+	VADDPD          Z7, Z5, Z6
+	VSUBPD          Z7, Z5, Z5
+	VPERMILPD       $0x55, Z5, Z5
+	VADDPD          Z3, Z9, Z7
+	VSUBPD          Z3, Z9, Z3
+	VPERMILPD       $0x55, Z3, Z3
+	VMOVAPS         Z10, Z9
+	VFMADD231PD     Z20, Z6, Z9
+	VMULPD          Z22, Z5, Z15
+	VFMADD231PD     Z24, Z7, Z9
+	VFMADD231PD     Z25, Z3, Z15
+	VADDPD          Z15, Z9, Z19
+	VSUBPD          Z15, Z9, Z9
+	VMOVAPS         Z10, Z15
+	VFMADD231PD     Z24, Z6, Z15
+	VMULPD          Z25, Z5, Z5
+	VFMADD231PD     Z20, Z7, Z15
+	VFMADD231PD     Z27, Z3, Z5
+	VADDPD          Z5, Z15, Z3
+	VSUBPD          Z5, Z15, Z5
+	VADDPD          Z6, Z10, Z6
+	VADDPD          Z7, Z6, Z6
+	VADDPD          Z16, Z14, Z7
+	VSUBPD          Z16, Z14, Z10
+	VPERMILPD       $0x55, Z10, Z10
+	VADDPD          Z12, Z18, Z14
+	VSUBPD          Z12, Z18, Z12
+	VPERMILPD       $0x55, Z12, Z12
+	VMOVAPS         Z21, Z15
+	VFMADD231PD     Z20, Z7, Z15
+	VMULPD          Z22, Z10, Z16
+	VFMADD231PD     Z24, Z14, Z15
+	VFMADD231PD     Z25, Z12, Z16
+	VADDPD          Z16, Z15, Z18
+	VSUBPD          Z16, Z15, Z15
+	VMOVAPS         Z21, Z16
+	VFMADD231PD     Z24, Z7, Z16
+	VMULPD          Z25, Z10, Z10
+	VFMADD231PD     Z20, Z14, Z16
+	VFMADD231PD     Z27, Z12, Z10
+	VADDPD          Z10, Z16, Z12
+	VSUBPD          Z10, Z16, Z10
+	VADDPD          Z7, Z21, Z7
+	VADDPD          Z14, Z7, Z7
+	CMPB            stream+72(FP), $0x00
+	JNE             stored_streaming
+	MOVQ            (AX), R11
+	VMOVUPS         Z1, (DI)(R11*1)
+	MOVQ            8(AX), R11
+	VMOVUPS         Z23, (DI)(R11*1)
+	MOVQ            16(AX), R11
+	VMOVUPS         Z3, (DI)(R11*1)
+	MOVQ            24(AX), R11
+	VMOVUPS         Z10, (DI)(R11*1)
+	MOVQ            32(AX), R11
+	VMOVUPS         Z17, (DI)(R11*1)
+	MOVQ            40(AX), R11
+	VMOVUPS         Z0, (DI)(R11*1)
+	MOVQ            48(AX), R11
+	VMOVUPS         Z19, (DI)(R11*1)
+	MOVQ            56(AX), R11
+	VMOVUPS         Z12, (DI)(R11*1)
+	MOVQ            64(AX), R11
+	VMOVUPS         Z11, (DI)(R11*1)
+	MOVQ            72(AX), R11
+	VMOVUPS         Z8, (DI)(R11*1)
+	MOVQ            80(AX), R11
+	VMOVUPS         Z6, (DI)(R11*1)
+	MOVQ            88(AX), R11
+	VMOVUPS         Z18, (DI)(R11*1)
+	MOVQ            96(AX), R11
+	VMOVUPS         Z13, (DI)(R11*1)
+	MOVQ            104(AX), R11
+	VMOVUPS         Z4, (DI)(R11*1)
+	MOVQ            112(AX), R11
+	VMOVUPS         Z9, (DI)(R11*1)
+	MOVQ            120(AX), R11
+	VMOVUPS         Z7, (DI)(R11*1)
+	MOVQ            128(AX), R11
+	VMOVUPS         Z26, (DI)(R11*1)
+	MOVQ            136(AX), R11
+	VMOVUPS         Z2, (DI)(R11*1)
+	MOVQ            144(AX), R11
+	VMOVUPS         Z5, (DI)(R11*1)
+	MOVQ            152(AX), R11
+	VMOVUPS         Z15, (DI)(R11*1)
+	JMP             stored
+
+stored_streaming:
+	MOVQ     (AX), R11
+	VMOVNTPS Z1, (DI)(R11*1)
+	MOVQ     8(AX), R11
+	VMOVNTPS Z23, (DI)(R11*1)
+	MOVQ     16(AX), R11
+	VMOVNTPS Z3, (DI)(R11*1)
+	MOVQ     24(AX), R11
+	VMOVNTPS Z10, (DI)(R11*1)
+	MOVQ     32(AX), R11
+	VMOVNTPS Z17, (DI)(R11*1)
+	MOVQ     40(AX), R11
+	VMOVNTPS Z0, (DI)(R11*1)
+	MOVQ     48(AX), R11
+	VMOVNTPS Z19, (DI)(R11*1)
+	MOVQ     56(AX), R11
+	VMOVNTPS Z12, (DI)(R11*1)
+	MOVQ     64(AX), R11
+	VMOVNTPS Z11, (DI)(R11*1)
+	MOVQ     72(AX), R11
+	VMOVNTPS Z8, (DI)(R11*1)
+	MOVQ     80(AX), R11
+	VMOVNTPS Z6, (DI)(R11*1)
+	MOVQ     88(AX), R11
+	VMOVNTPS Z18, (DI)(R11*1)
+	MOVQ     96(AX), R11
+	VMOVNTPS Z13, (DI)(R11*1)
+	MOVQ     104(AX), R11
+	VMOVNTPS Z4, (DI)(R11*1)
+	MOVQ     112(AX), R11
+	VMOVNTPS Z9, (DI)(R11*1)
+	MOVQ     120(AX), R11
+	VMOVNTPS Z7, (DI)(R11*1)
+	MOVQ     128(AX), R11
+	VMOVNTPS Z26, (DI)(R11*1)
+	MOVQ     136(AX), R11
+	VMOVNTPS Z2, (DI)(R11*1)
+	MOVQ     144(AX), R11
+	VMOVNTPS Z5, (DI)(R11*1)
+	MOVQ     152(AX), R11
+	VMOVNTPS Z15, (DI)(R11*1)
+
+stored:
+	ADDQ $0x40, DI
+	ADDQ $0x40, R8
+	ADDQ $0x40, R9
+	SUBQ $0x40, R10
+	JGT  vector
+	ADDQ $0x000000a0, CX
+	ADDQ $0x000000a0, AX
+	ADDQ $0x00000050, DX
+	ADDQ $0x00000140, BX
+	DECQ SI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
 // func oddF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·oddF64ZMM(SB), NOSPLIT, $0-104
@@ -7165,6 +8925,29 @@ stored:
 	ADDQ $0x00000040, BX
 	DECQ SI
 	JNZ  entry
+	VZEROUPPER
+	RET
+
+// func productF64ZMM(dst *byte, x *byte, y *byte, bytes int)
+// Requires: AVX, AVX512F
+TEXT ·productF64ZMM(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ $0x00000000, BX
+
+vector:
+	VMOVUPS        (CX)(BX*1), Z0
+	VMOVUPS        (DX)(BX*1), Z1
+	VMOVDDUP       Z1, Z2
+	VPERMILPD      $0xff, Z1, Z1
+	VPERMILPD      $0x55, Z0, Z3
+	VMULPD         Z1, Z3, Z1
+	VFMADDSUB132PD Z2, Z1, Z0
+	VMOVUPS        Z0, (AX)(BX*1)
+	ADDQ           $0x00000040, BX
+	CMPQ           BX, bytes+24(FP)
+	JLT            vector
 	VZEROUPPER
 	RET
 
@@ -7501,6 +9284,280 @@ stored:
 	VZEROUPPER
 	RET
 
+// func gatherShort4ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gatherShort4ZMM(SB), NOSPLIT, $0-48
+	MOVQ     tile+0(FP), AX
+	MOVQ     strips+24(FP), CX
+	MOVQ     data+8(FP), BX
+	MOVQ     lines+16(FP), SI
+	MOVQ     pitch+32(FP), DI
+	LEAQ     (DI)(DI*2), R8
+	MOVQ     mask+40(FP), DX
+	VMOVUPS  (DX), Z0
+	VPMOVD2M Z0, K1
+
+strip:
+	MOVQ       AX, DX
+	MOVQ       (SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z0
+	MOVQ       8(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z1
+	MOVQ       16(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z2
+	MOVQ       24(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z3
+	MOVQ       32(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z4
+	MOVQ       40(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z5
+	MOVQ       48(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z6
+	MOVQ       56(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z7
+	MOVQ       64(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z8
+	MOVQ       72(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z9
+	MOVQ       80(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z10
+	MOVQ       88(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z11
+	MOVQ       96(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z12
+	MOVQ       104(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z13
+	MOVQ       112(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z14
+	MOVQ       120(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z15
+	VUNPCKLPS  Z2, Z0, Z16
+	VUNPCKHPS  Z2, Z0, Z0
+	VUNPCKLPS  Z3, Z1, Z2
+	VUNPCKHPS  Z3, Z1, Z1
+	VUNPCKLPS  Z2, Z16, Z3
+	VUNPCKHPS  Z2, Z16, Z2
+	VUNPCKLPS  Z1, Z0, Z16
+	VUNPCKHPS  Z1, Z0, Z0
+	VUNPCKLPS  Z6, Z4, Z1
+	VUNPCKHPS  Z6, Z4, Z4
+	VUNPCKLPS  Z7, Z5, Z6
+	VUNPCKHPS  Z7, Z5, Z5
+	VUNPCKLPS  Z6, Z1, Z7
+	VUNPCKHPS  Z6, Z1, Z1
+	VUNPCKLPS  Z5, Z4, Z6
+	VUNPCKHPS  Z5, Z4, Z4
+	VUNPCKLPS  Z10, Z8, Z5
+	VUNPCKHPS  Z10, Z8, Z8
+	VUNPCKLPS  Z11, Z9, Z10
+	VUNPCKHPS  Z11, Z9, Z9
+	VUNPCKLPS  Z10, Z5, Z11
+	VUNPCKHPS  Z10, Z5, Z5
+	VUNPCKLPS  Z9, Z8, Z10
+	VUNPCKHPS  Z9, Z8, Z8
+	VUNPCKLPS  Z14, Z12, Z9
+	VUNPCKHPS  Z14, Z12, Z12
+	VUNPCKLPS  Z15, Z13, Z14
+	VUNPCKHPS  Z15, Z13, Z13
+	VUNPCKLPS  Z14, Z9, Z15
+	VUNPCKHPS  Z14, Z9, Z9
+	VUNPCKLPS  Z13, Z12, Z14
+	VUNPCKHPS  Z13, Z12, Z12
+	VSHUFF64X2 $0x88, Z7, Z3, Z13
+	VSHUFF64X2 $0xdd, Z7, Z3, Z3
+	VSHUFF64X2 $0x88, Z15, Z11, Z7
+	VSHUFF64X2 $0xdd, Z15, Z11, Z11
+	VSHUFF64X2 $0x88, Z7, Z13, Z15
+	VSHUFF64X2 $0xdd, Z7, Z13, Z7
+	VSHUFF64X2 $0x88, Z11, Z3, Z13
+	VSHUFF64X2 $0xdd, Z11, Z3, Z3
+	VSHUFF64X2 $0x88, Z1, Z2, Z11
+	VSHUFF64X2 $0xdd, Z1, Z2, Z1
+	VSHUFF64X2 $0x88, Z9, Z5, Z2
+	VSHUFF64X2 $0xdd, Z9, Z5, Z5
+	VSHUFF64X2 $0x88, Z2, Z11, Z9
+	VSHUFF64X2 $0xdd, Z2, Z11, Z2
+	VSHUFF64X2 $0x88, Z5, Z1, Z11
+	VSHUFF64X2 $0xdd, Z5, Z1, Z1
+	VSHUFF64X2 $0x88, Z6, Z16, Z5
+	VSHUFF64X2 $0xdd, Z6, Z16, Z6
+	VSHUFF64X2 $0x88, Z14, Z10, Z16
+	VSHUFF64X2 $0xdd, Z14, Z10, Z10
+	VSHUFF64X2 $0x88, Z16, Z5, Z14
+	VSHUFF64X2 $0xdd, Z16, Z5, Z5
+	VSHUFF64X2 $0x88, Z10, Z6, Z16
+	VSHUFF64X2 $0xdd, Z10, Z6, Z6
+	VSHUFF64X2 $0x88, Z4, Z0, Z10
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VSHUFF64X2 $0x88, Z12, Z8, Z4
+	VSHUFF64X2 $0xdd, Z12, Z8, Z8
+	VSHUFF64X2 $0x88, Z4, Z10, Z12
+	VSHUFF64X2 $0xdd, Z4, Z10, Z4
+	VSHUFF64X2 $0x88, Z8, Z0, Z10
+	VSHUFF64X2 $0xdd, Z8, Z0, Z0
+	VMOVUPS    Z15, (DX)
+	VMOVUPS    Z9, (DX)(DI*1)
+	VMOVUPS    Z14, (DX)(DI*2)
+	VMOVUPS    Z12, (DX)(R8*1)
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    Z13, (DX)
+	VMOVUPS    Z11, (DX)(DI*1)
+	VMOVUPS    Z16, (DX)(DI*2)
+	VMOVUPS    Z10, (DX)(R8*1)
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z2, (DX)(DI*1)
+	VMOVUPS    Z5, (DX)(DI*2)
+	VMOVUPS    Z4, (DX)(R8*1)
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    Z3, (DX)
+	VMOVUPS    Z1, (DX)(DI*1)
+	VMOVUPS    Z6, (DX)(DI*2)
+	VMOVUPS    Z0, (DX)(R8*1)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000080, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func scatterShort4ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatterShort4ZMM(SB), NOSPLIT, $0-48
+	MOVQ     tile+0(FP), AX
+	MOVQ     strips+24(FP), CX
+	MOVQ     data+8(FP), BX
+	MOVQ     lines+16(FP), SI
+	MOVQ     pitch+32(FP), DI
+	LEAQ     (DI)(DI*2), R8
+	MOVQ     mask+40(FP), DX
+	VMOVUPS  (DX), Z0
+	VPMOVD2M Z0, K1
+
+strip:
+	MOVQ       AX, DX
+	VMOVUPS    (DX), Z0
+	VMOVUPS    (DX)(DI*1), Z1
+	VMOVUPS    (DX)(DI*2), Z2
+	VMOVUPS    (DX)(R8*1), Z3
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    (DX), Z4
+	VMOVUPS    (DX)(DI*1), Z5
+	VMOVUPS    (DX)(DI*2), Z6
+	VMOVUPS    (DX)(R8*1), Z7
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    (DX), Z8
+	VMOVUPS    (DX)(DI*1), Z9
+	VMOVUPS    (DX)(DI*2), Z10
+	VMOVUPS    (DX)(R8*1), Z11
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    (DX), Z12
+	VMOVUPS    (DX)(DI*1), Z13
+	VMOVUPS    (DX)(DI*2), Z14
+	VMOVUPS    (DX)(R8*1), Z15
+	VUNPCKLPS  Z2, Z0, Z16
+	VUNPCKHPS  Z2, Z0, Z0
+	VUNPCKLPS  Z3, Z1, Z2
+	VUNPCKHPS  Z3, Z1, Z1
+	VUNPCKLPS  Z2, Z16, Z3
+	VUNPCKHPS  Z2, Z16, Z2
+	VUNPCKLPS  Z1, Z0, Z16
+	VUNPCKHPS  Z1, Z0, Z0
+	VUNPCKLPS  Z6, Z4, Z1
+	VUNPCKHPS  Z6, Z4, Z4
+	VUNPCKLPS  Z7, Z5, Z6
+	VUNPCKHPS  Z7, Z5, Z5
+	VUNPCKLPS  Z6, Z1, Z7
+	VUNPCKHPS  Z6, Z1, Z1
+	VUNPCKLPS  Z5, Z4, Z6
+	VUNPCKHPS  Z5, Z4, Z4
+	VUNPCKLPS  Z10, Z8, Z5
+	VUNPCKHPS  Z10, Z8, Z8
+	VUNPCKLPS  Z11, Z9, Z10
+	VUNPCKHPS  Z11, Z9, Z9
+	VUNPCKLPS  Z10, Z5, Z11
+	VUNPCKHPS  Z10, Z5, Z5
+	VUNPCKLPS  Z9, Z8, Z10
+	VUNPCKHPS  Z9, Z8, Z8
+	VUNPCKLPS  Z14, Z12, Z9
+	VUNPCKHPS  Z14, Z12, Z12
+	VUNPCKLPS  Z15, Z13, Z14
+	VUNPCKHPS  Z15, Z13, Z13
+	VUNPCKLPS  Z14, Z9, Z15
+	VUNPCKHPS  Z14, Z9, Z9
+	VUNPCKLPS  Z13, Z12, Z14
+	VUNPCKHPS  Z13, Z12, Z12
+	VSHUFF64X2 $0x88, Z7, Z3, Z13
+	VSHUFF64X2 $0xdd, Z7, Z3, Z3
+	VSHUFF64X2 $0x88, Z15, Z11, Z7
+	VSHUFF64X2 $0xdd, Z15, Z11, Z11
+	VSHUFF64X2 $0x88, Z7, Z13, Z15
+	VSHUFF64X2 $0xdd, Z7, Z13, Z7
+	VSHUFF64X2 $0x88, Z11, Z3, Z13
+	VSHUFF64X2 $0xdd, Z11, Z3, Z3
+	VSHUFF64X2 $0x88, Z1, Z2, Z11
+	VSHUFF64X2 $0xdd, Z1, Z2, Z1
+	VSHUFF64X2 $0x88, Z9, Z5, Z2
+	VSHUFF64X2 $0xdd, Z9, Z5, Z5
+	VSHUFF64X2 $0x88, Z2, Z11, Z9
+	VSHUFF64X2 $0xdd, Z2, Z11, Z2
+	VSHUFF64X2 $0x88, Z5, Z1, Z11
+	VSHUFF64X2 $0xdd, Z5, Z1, Z1
+	VSHUFF64X2 $0x88, Z6, Z16, Z5
+	VSHUFF64X2 $0xdd, Z6, Z16, Z6
+	VSHUFF64X2 $0x88, Z14, Z10, Z16
+	VSHUFF64X2 $0xdd, Z14, Z10, Z10
+	VSHUFF64X2 $0x88, Z16, Z5, Z14
+	VSHUFF64X2 $0xdd, Z16, Z5, Z5
+	VSHUFF64X2 $0x88, Z10, Z6, Z16
+	VSHUFF64X2 $0xdd, Z10, Z6, Z6
+	VSHUFF64X2 $0x88, Z4, Z0, Z10
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VSHUFF64X2 $0x88, Z12, Z8, Z4
+	VSHUFF64X2 $0xdd, Z12, Z8, Z8
+	VSHUFF64X2 $0x88, Z4, Z10, Z12
+	VSHUFF64X2 $0xdd, Z4, Z10, Z4
+	VSHUFF64X2 $0x88, Z8, Z0, Z10
+	VSHUFF64X2 $0xdd, Z8, Z0, Z0
+	MOVQ       120(SI), DX
+	VMOVUPS    Z0, K1, (BX)(DX*1)
+	MOVQ       112(SI), DX
+	VMOVUPS    Z6, K1, (BX)(DX*1)
+	MOVQ       104(SI), DX
+	VMOVUPS    Z1, K1, (BX)(DX*1)
+	MOVQ       96(SI), DX
+	VMOVUPS    Z3, K1, (BX)(DX*1)
+	MOVQ       88(SI), DX
+	VMOVUPS    Z4, K1, (BX)(DX*1)
+	MOVQ       80(SI), DX
+	VMOVUPS    Z5, K1, (BX)(DX*1)
+	MOVQ       72(SI), DX
+	VMOVUPS    Z2, K1, (BX)(DX*1)
+	MOVQ       64(SI), DX
+	VMOVUPS    Z7, K1, (BX)(DX*1)
+	MOVQ       56(SI), DX
+	VMOVUPS    Z10, K1, (BX)(DX*1)
+	MOVQ       48(SI), DX
+	VMOVUPS    Z16, K1, (BX)(DX*1)
+	MOVQ       40(SI), DX
+	VMOVUPS    Z11, K1, (BX)(DX*1)
+	MOVQ       32(SI), DX
+	VMOVUPS    Z13, K1, (BX)(DX*1)
+	MOVQ       24(SI), DX
+	VMOVUPS    Z12, K1, (BX)(DX*1)
+	MOVQ       16(SI), DX
+	VMOVUPS    Z14, K1, (BX)(DX*1)
+	MOVQ       8(SI), DX
+	VMOVUPS    Z9, K1, (BX)(DX*1)
+	MOVQ       (SI), DX
+	VMOVUPS    Z15, K1, (BX)(DX*1)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000080, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
 // func gather8ZMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·gather8ZMM(SB), NOSPLIT, $0-49
@@ -7686,6 +9743,148 @@ stored:
 	VZEROUPPER
 	RET
 
+// func gatherShort8ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gatherShort8ZMM(SB), NOSPLIT, $0-48
+	MOVQ     tile+0(FP), AX
+	MOVQ     strips+24(FP), CX
+	MOVQ     data+8(FP), BX
+	MOVQ     lines+16(FP), SI
+	MOVQ     pitch+32(FP), DI
+	LEAQ     (DI)(DI*2), R8
+	MOVQ     mask+40(FP), DX
+	VMOVUPS  (DX), Z0
+	VPMOVD2M Z0, K1
+
+strip:
+	MOVQ       AX, DX
+	MOVQ       (SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z0
+	MOVQ       8(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z1
+	MOVQ       16(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z2
+	MOVQ       24(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z3
+	MOVQ       32(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z4
+	MOVQ       40(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z5
+	MOVQ       48(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z6
+	MOVQ       56(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VMOVUPS    Z5, (DX)
+	VMOVUPS    Z6, (DX)(DI*1)
+	VMOVUPS    Z8, (DX)(DI*2)
+	VMOVUPS    Z3, (DX)(R8*1)
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    Z7, (DX)
+	VMOVUPS    Z2, (DX)(DI*1)
+	VMOVUPS    Z1, (DX)(DI*2)
+	VMOVUPS    Z0, (DX)(R8*1)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000040, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func scatterShort8ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatterShort8ZMM(SB), NOSPLIT, $0-48
+	MOVQ     tile+0(FP), AX
+	MOVQ     strips+24(FP), CX
+	MOVQ     data+8(FP), BX
+	MOVQ     lines+16(FP), SI
+	MOVQ     pitch+32(FP), DI
+	LEAQ     (DI)(DI*2), R8
+	MOVQ     mask+40(FP), DX
+	VMOVUPS  (DX), Z0
+	VPMOVD2M Z0, K1
+
+strip:
+	MOVQ       AX, DX
+	VMOVUPS    (DX), Z0
+	VMOVUPS    (DX)(DI*1), Z1
+	VMOVUPS    (DX)(DI*2), Z2
+	VMOVUPS    (DX)(R8*1), Z3
+	LEAQ       (DX)(DI*4), DX
+	VMOVUPS    (DX), Z4
+	VMOVUPS    (DX)(DI*1), Z5
+	VMOVUPS    (DX)(DI*2), Z6
+	VMOVUPS    (DX)(R8*1), Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	MOVQ       56(SI), DX
+	VMOVUPS    Z0, K1, (BX)(DX*1)
+	MOVQ       48(SI), DX
+	VMOVUPS    Z1, K1, (BX)(DX*1)
+	MOVQ       40(SI), DX
+	VMOVUPS    Z2, K1, (BX)(DX*1)
+	MOVQ       32(SI), DX
+	VMOVUPS    Z7, K1, (BX)(DX*1)
+	MOVQ       24(SI), DX
+	VMOVUPS    Z3, K1, (BX)(DX*1)
+	MOVQ       16(SI), DX
+	VMOVUPS    Z8, K1, (BX)(DX*1)
+	MOVQ       8(SI), DX
+	VMOVUPS    Z6, K1, (BX)(DX*1)
+	MOVQ       (SI), DX
+	VMOVUPS    Z5, K1, (BX)(DX*1)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000040, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
 // func gather16ZMM(tile *byte, data *byte, lines *int, strips int, points int, pitch int, stream bool)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·gather16ZMM(SB), NOSPLIT, $0-49
@@ -7802,6 +10001,113 @@ stored:
 	ADDQ $0x00000020, CX
 	DECQ DX
 	JNZ  strip
+	VZEROUPPER
+	RET
+
+// func gatherShort16ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gatherShort16ZMM(SB), NOSPLIT, $0-48
+	MOVQ     tile+0(FP), AX
+	MOVQ     strips+24(FP), CX
+	MOVQ     data+8(FP), BX
+	MOVQ     lines+16(FP), SI
+	MOVQ     pitch+32(FP), DI
+	LEAQ     (DI)(DI*2), R8
+	MOVQ     mask+40(FP), DX
+	VMOVUPS  (DX), Z0
+	VPMOVD2M Z0, K1
+
+strip:
+	MOVQ       AX, DX
+	MOVQ       (SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z0
+	MOVQ       8(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z1
+	MOVQ       16(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z2
+	MOVQ       24(SI), R9
+	VMOVUPS.Z  (BX)(R9*1), K1, Z3
+	VSHUFF64X2 $0x88, Z1, Z0, Z4
+	VSHUFF64X2 $0xdd, Z1, Z0, Z0
+	VSHUFF64X2 $0x88, Z3, Z2, Z1
+	VSHUFF64X2 $0xdd, Z3, Z2, Z2
+	VSHUFF64X2 $0x88, Z1, Z4, Z3
+	VSHUFF64X2 $0xdd, Z1, Z4, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z4
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VMOVUPS    Z3, (DX)
+	VMOVUPS    Z4, (DX)(DI*1)
+	VMOVUPS    Z1, (DX)(DI*2)
+	VMOVUPS    Z0, (DX)(R8*1)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000020, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func scatterShort16ZMM(tile *byte, data *byte, lines *int, strips int, pitch int, mask *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scatterShort16ZMM(SB), NOSPLIT, $0-48
+	MOVQ     tile+0(FP), AX
+	MOVQ     strips+24(FP), CX
+	MOVQ     data+8(FP), BX
+	MOVQ     lines+16(FP), SI
+	MOVQ     pitch+32(FP), DI
+	LEAQ     (DI)(DI*2), R8
+	MOVQ     mask+40(FP), DX
+	VMOVUPS  (DX), Z0
+	VPMOVD2M Z0, K1
+
+strip:
+	MOVQ       AX, DX
+	VMOVUPS    (DX), Z0
+	VMOVUPS    (DX)(DI*1), Z1
+	VMOVUPS    (DX)(DI*2), Z2
+	VMOVUPS    (DX)(R8*1), Z3
+	VSHUFF64X2 $0x88, Z1, Z0, Z4
+	VSHUFF64X2 $0xdd, Z1, Z0, Z0
+	VSHUFF64X2 $0x88, Z3, Z2, Z1
+	VSHUFF64X2 $0xdd, Z3, Z2, Z2
+	VSHUFF64X2 $0x88, Z1, Z4, Z3
+	VSHUFF64X2 $0xdd, Z1, Z4, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z4
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	MOVQ       24(SI), DX
+	VMOVUPS    Z0, K1, (BX)(DX*1)
+	MOVQ       16(SI), DX
+	VMOVUPS    Z1, K1, (BX)(DX*1)
+	MOVQ       8(SI), DX
+	VMOVUPS    Z4, K1, (BX)(DX*1)
+	MOVQ       (SI), DX
+	VMOVUPS    Z3, K1, (BX)(DX*1)
+	ADDQ       $0x00000040, AX
+	ADDQ       $0x00000020, SI
+	DECQ       CX
+	JNZ        strip
+	VZEROUPPER
+	RET
+
+// func copyRowsZMM(dst *byte, src *byte, rows int, dstStep int, srcStep int, dstMask *byte, srcMask *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·copyRowsZMM(SB), NOSPLIT, $0-56
+	MOVQ     dst+0(FP), AX
+	MOVQ     src+8(FP), CX
+	MOVQ     rows+16(FP), DX
+	MOVQ     dstMask+40(FP), BX
+	VMOVUPS  (BX), Z0
+	VPMOVD2M Z0, K1
+	MOVQ     srcMask+48(FP), BX
+	VMOVUPS  (BX), Z0
+	VPMOVD2M Z0, K2
+
+row:
+	VMOVUPS.Z (CX), K2, Z0
+	VMOVUPS   Z0, K1, (AX)
+	ADDQ      dstStep+24(FP), AX
+	ADDQ      srcStep+32(FP), CX
+	DECQ      DX
+	JNZ       row
 	VZEROUPPER
 	RET
 

@@ -68,14 +68,6 @@ func Wavenumber(i, modes int) int {
 	return i
 }
 
-// lengths returns how many values a line has before and after.
-func (l Line) lengths() (in, out int) {
-	if l.Inverse {
-		return l.Modes, l.Points
-	}
-	return l.Points, l.Modes
-}
-
 // place returns where mode i lies in the whole spectrum.
 func (l Line) place(i int) int {
 	if l.Kind == Fourier {

@@ -11,6 +11,8 @@ func (x number[F]) plus(y number[F]) number[F]  { return number[F]{x.re + y.re, 
 func (x number[F]) minus(y number[F]) number[F] { return number[F]{x.re - y.re, x.im - y.im} }
 func (x number[F]) scaled(f F) number[F]        { return number[F]{x.re * f, x.im * f} }
 
+func (x number[F]) conj() number[F] { return number[F]{x.re, -x.im} }
+
 // rotated returns -i·x.
 func (x number[F]) rotated() number[F] { return number[F]{x.im, -x.re} }
 
@@ -24,6 +26,7 @@ func portable[F float]() kernels {
 		butterflies: map[int]butterflyKernel{1: radix1[F], 2: radix2[F], 4: radix4[F]},
 		odd:         odd[F],
 		mix:         mix[F],
+		product:     product[F],
 	}
 }
 
@@ -152,6 +155,26 @@ func mix[F float](dst, src *byte, to, from *int, weights *byte, count, width int
 				x.im*f[0].im + x.re*f[1].im + (y.im*f[2].im + y.re*f[3].im),
 			}
 		}
+	}
+}
+
+func product[F float](dst, x, y *byte, bytes int) {
+	n := bytes / int(unsafe.Sizeof(number[F]{}))
+	products, a, b := numbers[F](dst, n), numbers[F](x, n), numbers[F](y, n)
+	for i := range products {
+		products[i] = a[i].times(b[i])
+	}
+}
+
+// turnAny is [turnItems] for items of 4, 8 or 16 bytes.
+func turnAny(item int, tile, data unsafe.Pointer, lines []int, points, pitch, step int, scatter bool) {
+	switch item {
+	case 4:
+		turnItems[float32](tile, data, lines, points, pitch, step, scatter)
+	case 8:
+		turnItems[[2]float32](tile, data, lines, points, pitch, step, scatter)
+	default:
+		turnItems[complex128](tile, data, lines, points, pitch, step, scatter)
 	}
 }
 

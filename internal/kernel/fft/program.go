@@ -1,6 +1,10 @@
 package fft
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/riffle-go/riffle/internal/kernel/isa"
+)
 
 // term is a row of the tile times a weight that has yet to be applied. The zero term is zero.
 type term struct {
@@ -39,6 +43,7 @@ type step struct {
 
 // program is a transform in the making. Its methods take terms of the rows that the latest step wrote.
 type program struct {
+	level   isa.Level
 	radices []int // those that have kernels of their own
 	steps   []step
 }

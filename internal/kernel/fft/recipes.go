@@ -5,11 +5,14 @@ import (
 	"slices"
 )
 
-// compose returns the steps for a line. Every kind comes down to one complex DFT.
-func compose(l Line, radices []int) []step {
-	p := &program{radices: radices}
+// compose returns the steps for a line. Every kind comes down to one complex DFT, which is half as long if a real line is halved.
+func (p *program) compose(l Line, halved bool) []step {
 	var y []term
 	switch {
+	case halved && l.Inverse:
+		y = p.tangle(l)
+	case halved:
+		y = p.untangle(l)
 	case l.Kind == HalfFourier && l.Inverse:
 		y = p.fromHalves(l)
 	case l.Kind == HalfFourier:
@@ -31,6 +34,42 @@ func compose(l Line, radices []int) []step {
 	}
 	p.finish(y, l.Scale)
 	return p.steps
+}
+
+// tangled returns the weights of mode k, and of the conjugate of mode n/2-k, that join two spectra: that of a real line
+// of n points, and that of the complex line whose parts are its even and odd points. They go from the latter to the former.
+func tangled(k, n int) (own, mirror complex128) {
+	w := root(k, n)
+	return complex((1+imag(w))/2, -real(w)/2), complex((1-imag(w))/2, real(w)/2)
+}
+
+func (p *program) untangle(l Line) []term {
+	half := l.Points / 2
+	z := p.dft(rows(half))
+	return p.mix(l.Modes, func(k int) (x, y blend) {
+		own, mirror := tangled(k, l.Points)
+		other := z[(half-k)%half]
+		return blend{term: z[k%half].times(own)}, blend{term{row: other.row}, conj(other.weight) * mirror}
+	})
+}
+
+// tangle undoes untangle, and ignores the imaginary parts that fromHalves does.
+func (p *program) tangle(l Line) []term {
+	half := l.Points / 2
+	return p.dft(mirrored(p.mix(half, func(k int) (x, y blend) {
+		own, mirror := tangled(k, l.Points)
+		x, y = blend{term: term{k, 2 * conj(own)}}, blend{term{row: half - k}, 2 * conj(mirror)}
+		if k == 0 {
+			x, y = blend{term{0, conj(own)}, conj(own)}, blend{term{half, conj(mirror)}, conj(mirror)}
+		}
+		if x.row >= l.Modes {
+			x = blend{}
+		}
+		if y.row >= l.Modes {
+			y = blend{}
+		}
+		return x, y
+	})))
 }
 
 // toHalves parts the spectra of two real lines that were transformed as one. Mode k of each goes to rows 2k and 2k+1.

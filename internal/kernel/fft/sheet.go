@@ -11,7 +11,7 @@ type Sheet struct {
 	Pieces []Piece
 	// Room, if more than the lines, is how many may be touched: the array is padded with lines that mean nothing.
 	Room int
-	// Stream asks for stores that pass the cache by. It takes effect where they are aligned, and must be followed by [Fence].
+	// Stream asks for stores that pass the cache by. It takes effect where they are aligned, and must be followed by the pass's Fence.
 	Stream bool
 	// Prefetch picks the sheet whose next tile is prefetched, if any. Next is how many bytes further on the next call's sheet starts.
 	Prefetch bool
@@ -25,9 +25,8 @@ type Piece struct {
 	Step, Lane int // from point to point, and from line to line
 }
 
-// Fence orders all streaming stores before later stores.
-func (p *Pass) Fence() {
-	if p.gather != nil {
+func (k *kernels) Fence() {
+	if k.gather != nil {
 		fence()
 	}
 }

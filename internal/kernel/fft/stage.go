@@ -26,10 +26,10 @@ type job struct {
 }
 
 // layOut turns steps into stages, for a tile whose halves have height rows of pitch bytes.
-func (p *Pass) layOut(steps []step, float, pitch, height int) {
+func (p *tiled) layOut(steps []step, float, pitch, height int) {
 	halves := [2]int{0, mem.RoundUp(height*pitch, cacheLine) + halfSkew}
 	p.room = 2 * halves[1]
-	p.size = p.room + maxOddRadix*p.vector
+	p.size = p.room + max(maxOddRadix*p.vector, p.vector/p.src.item*p.src.spread*pitch, p.vector/p.dst.item*p.dst.spread*pitch) // a shortKernel may overshoot
 	offsets := func(rows []int, half, spread int) []int {
 		table := make([]int, len(rows))
 		for i, row := range rows {
@@ -90,7 +90,7 @@ func rounded(numbers []complex128, float int) *byte {
 	return &mem.Bytes(single)[0]
 }
 
-func (p *Pass) transform(j *job) {
+func (p *tiled) transform(j *job) {
 	for i := range p.stages {
 		g := &p.stages[i]
 		dst, src, to, from, stream := (*byte)(j.tile), (*byte)(j.tile), &g.to[0], &g.from[0], false

@@ -10,6 +10,12 @@ const (
 	// mixingTileBytes is for transforms with a mixing step, whose weights repay wider rows.
 	mixingTileBytes = 16 << 10
 	maxRowBytes     = 512
+	// longLine is the length from which a lone line is folded. Its columns are taken about foldPoints points at a time,
+	// and at least foldLines of them. It is a convolution if it has no factor of leastFold, or the other is too long.
+	longLine   = 256
+	foldPoints = 8 << 10
+	foldLines  = 16
+	leastFold  = 8
 	// tilesAhead is how far prefetches lead. A tile starts with rows from all over it, so the very next one would come too late.
 	tilesAhead = 2
 )

@@ -10,7 +10,7 @@ import (
 // radices lists the butterflies that fit in each width's registers.
 var radices = map[vec.Width][]int{
 	vec.YMM: {1, 2, 3, 4, 5, 6, 8, 10},
-	vec.ZMM: {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16},
+	vec.ZMM: {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 20},
 }
 
 func main() {
@@ -23,11 +23,15 @@ func main() {
 			}
 			u.oddButterflies()
 			u.mix()
+			u.product()
 		}
 		for _, item := range []int{4, 8, 16} {
-			gather(w, item)
-			scatter(w, item)
+			for _, short := range []bool{false, true} {
+				gather(w, item, short)
+				scatter(w, item, short)
+			}
 		}
+		copyRows(w)
 	}
 	vec.Fence()
 	build.Generate()

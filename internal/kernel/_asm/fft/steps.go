@@ -82,6 +82,21 @@ func (u unit) mix() {
 	w.end()
 }
 
+// product emits the kernel that multiplies two runs of complex numbers.
+func (u unit) product() {
+	vec.Func(u.name("product"), "func(dst, x, y *byte, bytes int)", "is a productKernel.")
+	dst, x, y, at := vec.Copy(vec.Arg("dst")), vec.Copy(vec.Arg("x")), vec.Copy(vec.Arg("y")), vec.Copy(operand.U32(0))
+	build.Label("vector")
+	a, b := u.w.Load(vec.At(x).Idx(at, 1)), u.w.Load(vec.At(y).Idx(at, 1))
+	re, im := u.parts(b)
+	u.pick(build.VFMADDSUB132PS, build.VFMADDSUB132PD)(re, u.times(u.swap(a), im), a)
+	vec.Store(a, vec.At(dst).Idx(at, 1), false)
+	advance(at, int(u.w))
+	build.CMPQ(at, vec.Arg("bytes"))
+	build.JLT(operand.LabelRef("vector"))
+	vec.Return()
+}
+
 // outputPairs is how many pairs of outputs an odd butterfly sums at once. Fewer would leave the multipliers waiting.
 const outputPairs = 4
 

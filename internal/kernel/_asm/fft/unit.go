@@ -58,6 +58,14 @@ func (u unit) swap(x value) value {
 	return u.apply(build.VPERMILPD, operand.U8(0x55), x)
 }
 
+// parts returns the real parts in both places of each number, and the imaginary parts likewise.
+func (u unit) parts(x value) (re, im value) {
+	if u.float == 4 {
+		return u.apply(build.VMOVSLDUP, x), u.apply(build.VMOVSHDUP, x)
+	}
+	return u.apply(build.VMOVDDUP, x), u.apply(build.VPERMILPD, operand.U8(0xff), x)
+}
+
 // withScalar emits an instruction whose first operand is the number at m, in every place.
 func (u unit) withScalar(plain, broadcasting instruction, m operand.Mem, rest ...operand.Op) {
 	if u.w == vec.ZMM {
