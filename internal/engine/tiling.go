@@ -60,8 +60,11 @@ func newTiling(axes []Axis, sending bool, limit int) *tiling {
 		rest := items / t.tile[axis]
 		grown := min(2*t.tile[axis], t.axes[axis].Len)
 		if rest*grown > limit {
-			// Fill what room is left, in steps that suit the kernels.
-			const step = 4
+			// Fill what room is left: along rows, in steps that suit the kernels.
+			step := 1
+			if x := t.axes[axis]; min(x.Own, x.Peer) == 1 {
+				step = 4
+			}
 			t.tile[axis] = max(t.tile[axis], limit/rest/step*step)
 			return t
 		}
