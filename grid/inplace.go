@@ -9,6 +9,7 @@ import (
 	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/inplace"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -37,6 +38,9 @@ func NewInPlace[T any](to, from *Layout, options ...riffle.Option) (*InPlace[T],
 
 func newInPlace[T any](l limits, to, from *Layout, options []riffle.Option) (*InPlace[T], error) {
 	const verb = world.InPlaceNew
+	if from != nil {
+		defer engine.SetUp(from.comm, verb, options).End()
+	}
 	settings, err := agreeOnMove[T](verb, to, from, options)
 	if err != nil {
 		return nil, err
@@ -89,6 +93,7 @@ func (p *InPlace[T]) Forward(data []T) error { return p.run(world.InPlaceForward
 func (p *InPlace[T]) Reverse(data []T) error { return p.run(world.InPlaceReverse, p.reverse, data) }
 
 func (p *InPlace[T]) run(verb world.Verb, way passage, data []T) error {
+	defer p.plan.Call(verb, stats.Pack).End()
 	if len(data) < p.len {
 		return p.comm.Fail(verb, fmt.Errorf("the slice has length %d, want at least %d", len(data), p.len))
 	}
