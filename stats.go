@@ -58,8 +58,6 @@ type Figures = stats.Figures
 // Summary is a [Spread] for each name, in order of name. Its method Find looks one up, and String gives their tables.
 type Summary = stats.Summary
 
-const summaryVerb = world.AllReduce
-
 // SpreadOf compares what each rank's plan has done. The plan must be measured on all of them.
 // It is collective, and gives the same on all ranks, but for the name, which is each rank's own.
 func SpreadOf(c *Comm, s Stats) (Spread, error) {
@@ -67,11 +65,11 @@ func SpreadOf(c *Comm, s Stats) (Spread, error) {
 	if !s.Measured {
 		err = errors.New("the plan is not measured: pass the option riffle.Measured when making it")
 	}
-	if err := c.core().Agree(summaryVerb, "", err); err != nil {
+	if err := c.core().Agree(world.SpreadOf, "", err); err != nil {
 		return Spread{}, err
 	}
 	own := stats.Alone("", s.Method.String(), Figures{Plans: 1, Neighbours: int64(s.Neighbours), Counts: s.Counts})
-	all, err := stats.Merge(c.core(), summaryVerb, Summary{own})
+	all, err := stats.Merge(c.core(), world.SpreadOf, Summary{own})
 	if err != nil {
 		return Spread{}, err
 	}
@@ -82,5 +80,5 @@ func SpreadOf(c *Comm, s Stats) (Spread, error) {
 // Summarize compares all that c's ranks have measured so far, on any Comm. The plans of one name, closed ones too, are added up.
 // It is collective, and gives the same on all ranks.
 func Summarize(c *Comm) (Summary, error) {
-	return stats.Merge(c.core(), summaryVerb, stats.Of(c.core()).Totals())
+	return stats.Merge(c.core(), world.Summarize, stats.Of(c.core()).Totals())
 }

@@ -3,20 +3,26 @@ package riffle_test
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/blocksparse"
+	"github.com/riffle-go/riffle/grid"
 	. "github.com/riffle-go/riffle/internal/ranktest"
 	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
+	"github.com/riffle-go/riffle/mtx"
+	"github.com/riffle-go/riffle/npy"
+	"github.com/riffle-go/riffle/route"
 )
 
 // Whatever plans a pattern is built on, it has one entry, and what some rank sends another receives.
 func TestEveryPatternIsMeasuredUnderItsName(t *testing.T) {
 	// The plans and the calls that each of patterns makes.
-	want := map[string][2]int64{"transpose": {2, 8}, "in place": {1, 4}, "halo": {1, 4}, "route": {1, 10}, "gs": {1, 2}, "multiply": {0, 2}, "fft": {1, 2}}
+	want := map[string][2]int64{"transpose": {2, 8}, "in place": {1, 4}, "halo": {1, 4}, "route": {1, 8}, "gs": {1, 2}, "multiply": {0, 2}, "fft": {1, 2}}
 	for _, name := range patternNames() {
 		Each(t, 3, func(c *riffle.Comm) error {
 			plain := patterns[name](c)
@@ -36,6 +42,28 @@ func TestEveryPatternIsMeasuredUnderItsName(t *testing.T) {
 			return sameBits(name, measured, plain)
 		})
 	}
+}
+
+func TestCallsWithoutAPlanAreInTheSummary(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	Each(t, 2, func(c *riffle.Comm) error {
+		l, m := Must(grid.New(c, []int{10})), Must(blocksparse.New(c, []int{1, 1}, []int{1, 1}))
+		riffle.MeasureAll(c)
+		local := make([]float64, l.Len())
+		Check(cmp.Or(c.Barrier(), grid.Gather(l, make([]float64, 10), local, 0), npy.Write(path, l, local)))
+		f := Must(npy.Open(c, path))
+		Check(cmp.Or(npy.Read(f, l, local), f.Close(), mtx.Write(path, m)))
+		Must(mtx.Read(c, path))
+		_, _, err := route.Number(c, []int{c.Rank()}, 1)
+		var got []string
+		for _, s := range Must(riffle.Summarize(c)) {
+			if s.Name != "npy.Open" && (s.Min.Calls != 1 || s.Max.Calls != 1) || s.Total.Messages == 0 || s.Total.Wait == 0 {
+				return fmt.Errorf("want one call with messages and waiting in %v", s)
+			}
+			got = append(got, s.Name)
+		}
+		return cmp.Or(err, Equal("the names", got, []string{"grid.Gather", "mtx.Read", "mtx.Write", "npy.Open", "npy.Read", "npy.Write", "riffle.Barrier", "route.Number"}))
+	})
 }
 
 func TestUnmeasuredPlanHasNoSpread(t *testing.T) {

@@ -42,7 +42,7 @@ func newWatch(summary io.Writer) (*watch, error) {
 func (w *watch) serve(core *world.Comm, fn func(*Comm) error) error {
 	c := (*Comm)(core)
 	if w.trace != nil {
-		sink, err := w.trace.Join(core, summaryVerb)
+		sink, err := w.trace.Join(core, world.Trace)
 		if err != nil {
 			return fmt.Errorf("%s: %w", traceVar, err)
 		}

@@ -21,6 +21,7 @@ const mostGrids = 8
 func FastestPencils[T any](c *riffle.Comm, shape []int, axis int, options ...riffle.Option) (*Layout, error) {
 	const verb = world.GridFastest
 	comm := (*world.Comm)(c)
+	defer engine.SetUp(comm, verb, options).End()
 	id, typeErr := world.TypeOf[T](comm)
 	common, optionErr := engine.Settle(options, &struct{}{})
 	_, err := settle(shape, []Option{Whole(axis)})

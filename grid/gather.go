@@ -21,6 +21,7 @@ func Gather[T any](l *Layout, global, local []T, root int, options ...riffle.Opt
 }
 
 func moveWhole[T any](l *Layout, x engine.Exchange, dst, src []T, root int, options []riffle.Option) error {
+	defer engine.OneShot(l.comm, x.Verb, options).End()
 	settings, err := engine.Settle(options, &struct{}{})
 	if root < 0 || root >= l.comm.Size() {
 		err = fmt.Errorf("root is %d, want 0 to %d", root, l.comm.Size()-1)

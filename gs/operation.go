@@ -9,6 +9,7 @@ import (
 	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/kernel/fold"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -31,6 +32,7 @@ func start[T riffle.Number](g *Plan, verb world.Verb, op riffle.Op, fields [][]T
 	if g == nil || g.plan == nil {
 		return riffle.Request{}, fmt.Errorf("%v: the plan is nil, want one from gs.New", verb)
 	}
+	defer g.exchange.Call(verb, stats.Compute).End()
 	p, o := g.plan, g.idle.Get()
 	if o.plan == nil {
 		o.plan, o.then = p, o.finish

@@ -6,6 +6,7 @@ import (
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/blocksparse"
+	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 	"github.com/riffle-go/riffle/route"
@@ -16,6 +17,7 @@ import (
 //
 // It is collective, and all ranks pass the same arguments. A fault in the file is an error on every rank that names the line.
 func Read(c *riffle.Comm, path string, options ...Option) (*blocksparse.Matrix, error) {
+	defer engine.OneShot((*world.Comm)(c), world.MtxRead, nil).End()
 	r := reader{comm: c, path: path}
 	defer r.close()
 	l, err := newLayout(options)

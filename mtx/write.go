@@ -11,6 +11,7 @@ import (
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/blocksparse"
+	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/outfile"
 	"github.com/riffle-go/riffle/internal/world"
 	"github.com/riffle-go/riffle/route"
@@ -24,6 +25,7 @@ func Write(path string, m *blocksparse.Matrix) error {
 	if m == nil {
 		return fmt.Errorf("%v: the matrix is nil", world.MtxWrite)
 	}
+	defer engine.OneShot((*world.Comm)(m.Comm()), world.MtxWrite, nil).End()
 	// Like makes sure that all ranks pass the same matrix.
 	if _, err := m.Like(); err != nil {
 		return fmt.Errorf("%v: %w", world.MtxWrite, err)

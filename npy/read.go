@@ -10,6 +10,7 @@ import (
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/grid"
+	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -84,6 +85,7 @@ func ReadBytes(f *File, l *grid.Layout, dst []byte, options ...Option) error {
 
 func (f *File) read(l *grid.Layout, dst []byte, convert conversion, options []Option, err error) error {
 	t := newTransfer(world.NpyRead, f.header, l, dst, convert, options)
+	defer engine.OneShot(t.comm, t.verb, nil).End()
 	if err := t.agree(f.describe(cmp.Or(t.checkShape(), err))); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/riffle-go/riffle/grid"
+	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/outfile"
 	"github.com/riffle-go/riffle/internal/world"
@@ -33,6 +34,7 @@ func WriteBytes(path string, h Header, l *grid.Layout, src []byte, options ...Op
 
 func write(path string, h Header, l *grid.Layout, src []byte, convert conversion, options []Option, err error) error {
 	t := newTransfer(world.NpyWrite, h, l, src, convert, options)
+	defer engine.OneShot(t.comm, t.verb, nil).End()
 	size, sizeErr := h.dataSize()
 	if err = cmp.Or(sizeErr, t.checkShape(), err); err != nil {
 		err = fmt.Errorf("cannot write %s: %w", path, err)

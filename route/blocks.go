@@ -62,6 +62,7 @@ func (b Blocks) check(ranks int) error {
 // It is collective, and all ranks pass the same blocks.
 func FromGlobal(c *riffle.Comm, numbers []int64, blocks Blocks, options ...riffle.Option) (*Route, error) {
 	r := unplanned(c)
+	defer engine.SetUp(r.comm, world.RouteFromGlobal, options).End()
 	var own settings
 	common, err := engine.Settle(options, &own)
 	if own.hasIDs {

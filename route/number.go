@@ -26,6 +26,7 @@ type Key = arith.Real
 // It returns an id for each of this rank's keys, and the global count of distinct keys. It is collective.
 func Number[K Key](c *riffle.Comm, keys []K, stride int, options ...riffle.Option) (ids []int64, total int64, err error) {
 	comm := (*world.Comm)(c)
+	defer engine.OneShot(comm, world.RouteNumber, options).End()
 	keyType, _ := world.TypeOf[K](comm)
 	var own settings
 	common, err := engine.Settle(options, &own)

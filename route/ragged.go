@@ -10,6 +10,7 @@ import (
 	"github.com/riffle-go/riffle/internal/kernel/index"
 	"github.com/riffle-go/riffle/internal/kernel/isa"
 	"github.com/riffle-go/riffle/internal/mem"
+	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -45,6 +46,7 @@ type raggedPlan struct {
 }
 
 func moveRagged[T any](r *Route, verb world.Verb, dst *Ragged[T], src Ragged[T]) error {
+	defer r.plan.Call(verb, stats.Compute).End()
 	from, to := &r.items, &r.slots
 	if verb == world.RouteReverseRagged {
 		from, to = to, from

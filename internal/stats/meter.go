@@ -23,6 +23,7 @@ type Meter struct {
 	phase   Phase
 	since   time.Duration
 
+	talk   Span
 	calls  []*Call // by track, the idle ones too
 	totals map[string]*Account
 }
@@ -114,15 +115,23 @@ func (m *Meter) turnTo(c *Call, p Phase) {
 type Metered interface{ Metered() *Call }
 
 // Posted implements [world.Observer].
-func (m *Meter) Posted(verb world.Verb, h world.Handler) {
+func (m *Meter) Posted(h world.Handler) {
 	if own, ok := h.(Metered); ok {
 		own.Metered().CountMessage()
-	} else if m.current != nil {
+	} else {
 		m.current.CountMessage()
-	} else if m.All {
-		m.total(verb.String()).Messages++
 	}
 }
+
+// Opened implements [world.Observer]. A talk outside any call is a call itself.
+func (m *Meter) Opened(verb world.Verb) {
+	if m.talk = m.current.Enter(Wait); m.current == nil && m.All {
+		m.talk = m.total(verb.String()).Begin(verb, Wait)
+	}
+}
+
+// Closed implements [world.Observer].
+func (m *Meter) Closed() { m.talk.End() }
 
 // Abandon ends the calls that a failure has left in flight.
 func (m *Meter) Abandon() {

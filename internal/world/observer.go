@@ -5,7 +5,10 @@ import "github.com/riffle-go/riffle/internal/transport"
 // Observer is told what one rank does, on that rank's goroutine.
 type Observer interface {
 	// Posted is called for each note that has gone, with the handler of its call.
-	Posted(verb Verb, h Handler)
+	Posted(h Handler)
+	// Opened and Closed are called around each [Talk].
+	Opened(verb Verb)
+	Closed()
 }
 
 // observed stands in for a rank's transport, so that a rank without an observer pays nothing.
@@ -18,9 +21,9 @@ type observed struct {
 // Observe gives this rank its one observer.
 func (c *Comm) Observe(o Observer) { c.local.transport = &observed{c.local.transport, c.local, o} }
 
-// Observer returns this rank's observer, or nil.
+// Observer returns this rank's observer, or nil if it has none or has returned.
 func (c *Comm) Observer() Observer {
-	if t, ok := c.local.transport.(*observed); ok {
+	if t, ok := c.local.transport.(*observed); ok && !c.local.returned {
 		return t.observer
 	}
 	return nil
@@ -32,7 +35,7 @@ func (t *observed) Post(to int, h *transport.Header, body []byte) bool {
 		return false
 	}
 	if call := t.rank.find(h); call != nil && h.Form != formProbe && h.Form != formFinished && !t.rank.returned {
-		t.observer.Posted(call.Verb(), call.handler)
+		t.observer.Posted(call.handler)
 	}
 	return true
 }

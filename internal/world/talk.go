@@ -13,22 +13,26 @@ const keepScratch = 1 << 20
 // Talk is a blocking call written as plain sends and receives. After a failure its methods
 // do nothing, and Close returns the error. A rank has one Talk open at a time.
 type Talk struct {
-	call    Call
-	comm    *Comm
-	err     error
-	letters []Message // arrived and unread, oldest first, each with its own copy of the body
-	spare   [][]byte
-	awaited int
-	kind    Kind
-	scratch [3][]byte
-	loans   []loan // oldest first
-	word    [8]byte
+	call     Call
+	comm     *Comm
+	observer Observer
+	err      error
+	letters  []Message // arrived and unread, oldest first, each with its own copy of the body
+	spare    [][]byte
+	awaited  int
+	kind     Kind
+	scratch  [3][]byte
+	loans    []loan // oldest first
+	word     [8]byte
 }
 
 // Open begins a blocking call.
 func (c *Comm) Open(sig Signature) *Talk {
 	t := &c.local.talk
 	t.comm, t.awaited = c, Nobody
+	if t.observer = c.Observer(); t.observer != nil {
+		t.observer.Opened(sig.Verb)
+	}
 	t.err = c.Begin(&t.call, sig, (*talkHandler)(t))
 	return t
 }
@@ -41,7 +45,9 @@ func (t *Talk) Close() error {
 	if t.err == nil && len(t.letters) > 0 {
 		t.err = t.call.Fail(fmt.Errorf("%w: rank %d sent what this rank did not expect", ErrMismatch, t.comm.WorldRank(t.letters[0].From)))
 	}
-	t.call.End()
+	if t.call.End(); t.observer != nil {
+		t.observer.Closed()
+	}
 	for i, s := range t.scratch {
 		if cap(s) > keepScratch {
 			t.scratch[i] = nil

@@ -19,6 +19,9 @@ const (
 	Free
 	LoadTunings
 	SaveTunings
+	Summarize
+	SpreadOf
+	Trace
 
 	GridNew
 	GridPencil
@@ -103,6 +106,9 @@ var verbNames = [...]string{
 	Free:          "riffle.Free",
 	LoadTunings:   "riffle.LoadTunings",
 	SaveTunings:   "riffle.Tunings.Save",
+	Summarize:     "riffle.Summarize",
+	SpreadOf:      "riffle.SpreadOf",
+	Trace:         "the start of a trace",
 
 	GridNew:          "grid.New",
 	GridPencil:       "grid.Pencil",
