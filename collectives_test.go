@@ -56,7 +56,9 @@ func checkCollectives(c *riffle.Comm) {
 	}
 	for round, n := range lengths {
 		root := round % c.Size()
-		own := func() []int64 { return append(Buffer[int64](c, n, (c.Rank()+round)%2 == 0)[:0], series(c.Rank(), n)...) }
+		own := func() []int64 {
+			return append(Buffer[int64](c, n, (c.Rank()+round)%2 == 0)[:0], series(c.Rank(), n)...)
+		}
 		values := own()
 		Check(riffle.Broadcast(c, values, root))
 		Check(Equal("Broadcast", values, series(root, n)))

@@ -34,7 +34,7 @@ func (t *observed) Post(to int, h *transport.Header, body []byte) bool {
 	if !t.Transport.Post(to, h, body) {
 		return false
 	}
-	if call := t.rank.find(h); call != nil && h.Form != formProbe && h.Form != formFinished && !t.rank.returned {
+	if call := t.rank.find(h); call != nil && !IsProbe(h) && !t.rank.returned {
 		t.observer.Posted(call.handler)
 	}
 	return true
