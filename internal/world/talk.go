@@ -21,6 +21,7 @@ type Talk struct {
 	spare    [][]byte
 	awaited  int
 	kind     Kind
+	listened bool // it has waited for a message
 	scratch  [3][]byte
 	loans    []loan // oldest first
 	word     [8]byte
@@ -29,7 +30,7 @@ type Talk struct {
 // Open begins a blocking call.
 func (c *Comm) Open(sig Signature) *Talk {
 	t := &c.local.talk
-	t.comm, t.awaited = c, Nobody
+	t.comm, t.awaited, t.listened = c, Nobody, false
 	if t.observer = c.Observer(); t.observer != nil {
 		t.observer.Opened(sig.Verb)
 	}
@@ -39,7 +40,7 @@ func (c *Comm) Open(sig Signature) *Talk {
 
 // Close ends the call once all that it sent has gone.
 func (t *Talk) Close() error {
-	if t.settle(0); t.err == nil {
+	if t.settle(0); t.err == nil && !(t.listened && t.call.Flushed()) {
 		t.err = t.call.Await(t.call.Flushed) // even a call that only sent hears the news
 	}
 	if t.err == nil && len(t.letters) > 0 {
@@ -71,7 +72,7 @@ func (t *Talk) Flush() {
 func (t *Talk) Receive(from int, kind Kind, buf []byte) []byte {
 	t.awaited, t.kind = from, kind
 	if t.err == nil && t.wanted() < 0 {
-		t.err = t.call.Await(func() bool { return t.wanted() >= 0 })
+		t.err, t.listened = t.call.Await(func() bool { return t.wanted() >= 0 }), true
 	}
 	if t.err != nil {
 		return nil
