@@ -1,22 +1,26 @@
 package gs
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/kernel/fold"
 	"github.com/riffle-go/riffle/internal/kernel/isa"
+	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
 // A boundary lists the ids that this rank shares with others, and lays out the scratch array.
 type boundary struct {
-	numbers    []uint32 // by place in the list: the id's number in the census
-	places     []uint32 // by number: the place plus one, or 0 in the interior
+	places     []uint32 // by number in the census: the id's place in the list plus one, or 0 in the interior
 	foreign    uint32   // how many places come first because a lower rank has the id, and so its owner
 	starts     []uint32 // by place: the id's first slot; and lastly the number of slots
 	neighbours []neighbour
+
+	positions   []int
+	next, items []uint32
+	groups      fold.Builder
 }
 
 type neighbour struct {
@@ -25,53 +29,69 @@ type neighbour struct {
 	slots  []uint32 // how many the neighbour has for each
 }
 
-// newBoundary gives each id one slot. They come in the order of the first neighbour that has them,
+// list gives each id one slot. They come in the order of the first neighbour that has them,
 // so that what goes to a neighbour is mostly runs.
-func newBoundary(rank int, local *census, overlaps []overlap) *boundary {
-	b := &boundary{places: make([]uint32, len(local.last))}
-	common := map[int]*neighbour{}
-	for _, o := range overlaps {
-		n := common[o.peer]
-		if n == nil {
-			n = &neighbour{rank: o.peer}
-			common[o.peer] = n
-		}
-		// These are numbers until the places are given out.
-		for t, ids := local.tallies[local.find(o.key)], o.bits; ids != 0; ids &= ids - 1 {
-			n.places = append(n.places, t.number(ids))
-		}
-	}
-	for _, peer := range slices.Sorted(maps.Keys(common)) {
-		n := common[peer]
-		b.numbers = slices.Grow(b.numbers, len(n.places))
+func (b *boundary) list(rank int, local *census, overlaps []overlap) {
+	b.meet(local, overlaps)
+	b.places, b.foreign = cleared(b.places, local.busy), 0
+	count := uint32(0)
+	for i := range b.neighbours {
+		n := &b.neighbours[i]
+		n.slots = mem.Resize(n.slots, len(n.places))
 		for i, number := range n.places {
 			if b.places[number] == 0 {
-				b.numbers = append(b.numbers, number)
-				b.places[number] = uint32(len(b.numbers))
+				count++
+				b.places[number] = count
 			}
-			n.places[i] = b.places[number] - 1
+			n.places[i], n.slots[i] = b.places[number]-1, 1
 		}
-		if peer < rank {
-			b.foreign = uint32(len(b.numbers))
+		if n.rank < rank {
+			b.foreign = count
 		}
-		n.slots = slices.Repeat([]uint32{1}, len(n.places))
-		b.neighbours = append(b.neighbours, *n)
 	}
-	b.starts = make([]uint32, len(b.numbers)+1)
+	b.starts = mem.Resize(b.starts, int(count)+1)
 	for place := range b.starts {
 		b.starts[place] = uint32(place)
 	}
-	return b
 }
+
+// meet makes the neighbours, in order of rank, with numbers where their places will be.
+func (b *boundary) meet(local *census, overlaps []overlap) {
+	b.neighbours = b.neighbours[:0]
+	known := map[uint32]int{}
+	var n *neighbour
+	for _, o := range overlaps {
+		if n == nil || n.rank != int(o.peer) {
+			i, ok := known[o.peer]
+			if !ok {
+				// One beyond the length is an earlier plan's, whose memory serves again.
+				i, known[o.peer] = len(b.neighbours), len(b.neighbours)
+				b.neighbours = slices.Grow(b.neighbours, 1)[:i+1]
+				b.neighbours[i].rank, b.neighbours[i].places = int(o.peer), b.neighbours[i].places[:0]
+			}
+			n = &b.neighbours[i]
+		}
+		for t, ids := &local.words.rows[o.word].value, o.ids; ids != 0; ids &= ids - 1 {
+			n.places = append(n.places, t.number(ids))
+		}
+	}
+	slices.SortFunc(b.neighbours, func(x, y neighbour) int { return cmp.Compare(x.rank, y.rank) })
+}
+
+func (b *boundary) len() int { return len(b.starts) - 1 }
 
 // giveEachCopyASlot is collective: neighbours tell each other how many copies they have.
 func (b *boundary) giveEachCopyASlot(c *world.Comm, common engine.Settings, local *census) error {
 	src, dst := b.sides(c.Level())
-	own, theirs := make([]uint32, src.Len), make([]uint32, dst.Len)
-	var room []uint32
-	for place, number := range b.numbers {
-		own[place] = uint32(len(local.copies(&room, local.last[number])))
-		b.starts[place+1] = b.starts[place] + own[place]
+	counts, theirs := make([]uint32, 1+src.Len), make([]uint32, dst.Len) // the first count is the interior's
+	for _, s := range local.spans {
+		for ids, number := s.ids, s.at; ids != 0; ids, number = ids&(ids-1), number+1 {
+			counts[b.places[number]]++
+		}
+	}
+	own := counts[1:]
+	for place, n := range own {
+		b.starts[place+1] = b.starts[place] + n
 	}
 	plan, err := engine.NewPlan(c, world.GSNew, common, src, dst)
 	if err != nil {
@@ -88,11 +108,9 @@ func (b *boundary) giveEachCopyASlot(c *world.Comm, common engine.Settings, loca
 
 // sides returns the slots that each neighbour gets, and where its own arrive.
 func (b *boundary) sides(level isa.Level) (src, dst engine.Side) {
-	src.Len = int(b.starts[len(b.numbers)])
-	var slots []int
+	src.Len = int(b.starts[b.len()])
 	for _, n := range b.neighbours {
-		slots = slices.Grow(slots[:0], len(n.places))
-		arrivals := &engine.Run{Start: dst.Len}
+		slots, arrivals := withRoom(b.positions[:0], len(n.places)), &engine.Run{Start: dst.Len}
 		for i, place := range n.places {
 			for slot := b.starts[place]; slot < b.starts[place+1]; slot++ {
 				slots = append(slots, int(slot))
@@ -102,50 +120,53 @@ func (b *boundary) sides(level isa.Level) (src, dst engine.Side) {
 		src.Links = append(src.Links, engine.Link{Peer: n.rank, Selection: engine.NewIndex(level, slots)})
 		dst.Links = append(dst.Links, engine.Link{Peer: n.rank, Selection: arrivals})
 		dst.Len += arrivals.Count
+		b.positions = slots
 	}
 	return src, dst
 }
 
-// eachValue calls visit for every item of the scratch array, in order of the rank that it is from.
-func (b *boundary) eachValue(rank int, visit func(place, item uint32)) {
-	item := b.starts[len(b.numbers)]
-	arrivals := func(lower bool) {
-		for _, n := range b.neighbours {
-			for i := 0; i < len(n.places) && lower == (n.rank < rank); i++ {
-				for end := item + n.slots[i]; item < end; item++ {
-					visit(n.places[i], item)
-				}
+// across returns, for each id, its first slot and then its items of the scratch array, in order of the rank that they are from.
+// So every rank that has the id gets the same values in the same order.
+func (b *boundary) across(rank int) fold.Groups {
+	// next[place] moves from the start of the id's items to their end.
+	b.next = cleared(b.next, len(b.starts))
+	next := b.next
+	for _, n := range b.neighbours {
+		for i, place := range n.places {
+			next[place+1] += n.slots[i]
+		}
+	}
+	for place := range b.len() {
+		next[place+1] += next[place] + b.starts[place+1] - b.starts[place]
+	}
+	b.items = mem.Resize(b.items, int(next[b.len()]))
+	items := b.items
+	put := func(place, item, n uint32) uint32 {
+		for i := range n {
+			items[next[place]+i] = item + i
+		}
+		next[place] += n
+		return item + n
+	}
+	arrival := b.starts[b.len()]
+	putArrivals := func(neighbours []neighbour) {
+		for _, n := range neighbours {
+			for i, place := range n.places {
+				arrival = put(place, arrival, n.slots[i])
 			}
 		}
 	}
-	arrivals(true)
-	for place := range uint32(len(b.numbers)) {
-		for slot := b.starts[place]; slot < b.starts[place+1]; slot++ {
-			visit(place, slot)
-		}
+	lower, _ := slices.BinarySearchFunc(b.neighbours, rank, func(n neighbour, rank int) int { return cmp.Compare(n.rank, rank) })
+	putArrivals(b.neighbours[:lower])
+	for place := range uint32(b.len()) {
+		put(place, b.starts[place], b.starts[place+1]-b.starts[place])
 	}
-	arrivals(false)
-}
+	putArrivals(b.neighbours[lower:])
 
-// across returns, for each id, its first slot and then its items of the scratch array.
-// Every rank that has the id gets the same values in the same order.
-func (b *boundary) across(rank int) fold.Groups {
-	// next[place] moves from the start of the id's items to their end.
-	next := make([]uint32, len(b.numbers)+1)
-	b.eachValue(rank, func(place, _ uint32) { next[place+1]++ })
-	for place := range b.numbers {
-		next[place+1] += next[place]
-	}
-	items := make([]uint32, next[len(b.numbers)])
-	b.eachValue(rank, func(place, item uint32) {
-		items[next[place]] = item
-		next[place]++
-	})
-	var groups fold.Builder
 	start := uint32(0)
-	for place, end := range next[:len(b.numbers)] {
-		groups.Add(b.starts[place], items[start:end])
+	for place, end := range next[:b.len()] {
+		b.groups.Add(b.starts[place], items[start:end])
 		start = end
 	}
-	return groups.Take()
+	return b.groups.Take()
 }

@@ -26,7 +26,7 @@ type plan struct {
 	settings
 	entries  int
 	distinct int64
-	owners   []bool
+	others   bitSet // the entries that are no owners
 
 	stages          []stage
 	across          fold.Groups // each a result and its values in the scratch array, in order of rank
@@ -50,8 +50,8 @@ func New(c *riffle.Comm, ids []int64, options ...riffle.Option) (*Plan, error) {
 	p := &plan{comm: (*world.Comm)(c), entries: len(ids)}
 	defer engine.SetUp(p.comm, world.GSNew, options).End()
 	common, err := engine.Settle(options, &p.settings)
-	if uint64(len(ids)) > none {
-		err = fmt.Errorf("there are %d ids, want at most %d on one rank", len(ids), uint32(none))
+	if uint64(len(ids)) > mostEntries {
+		err = fmt.Errorf("there are %d ids, want at most %d on one rank", len(ids), uint32(mostEntries))
 	}
 	err = cmp.Or(err, common.RefuseLossy("the values of a gather-scatter"))
 	args := common.String()
@@ -66,32 +66,15 @@ func New(c *riffle.Comm, ids []int64, options ...riffle.Option) (*Plan, error) {
 		return nil, err
 	}
 
-	local := takeCensus(ids)
-	overlaps, distinct, err := findOverlaps(c, common.ForSetUp(c.Size()), local.words)
-	if err != nil {
+	spare := world.Kept[sparePlanners](p.comm)
+	w, _ := spare.Get().(*planner)
+	if w == nil {
+		w = new(planner)
+	}
+	defer spare.Put(w)
+	if err := w.build(p, common, ids); err != nil {
 		return nil, err
 	}
-	local.listCopies(overlaps)
-	b := newBoundary(c.Rank(), local, overlaps)
-	if p.reproducible {
-		if err := b.giveEachCopyASlot(p.comm, common, local); err != nil {
-			return nil, err
-		}
-	}
-	src, dst := b.sides(p.comm.Level())
-	if total := src.Len + dst.Len; uint64(total) > none {
-		return nil, p.comm.Fail(world.GSNew, fmt.Errorf("this rank exchanges %d values, want at most %d", total, uint32(none)))
-	}
-	if p.exchange, err = engine.NewPlan(p.comm, world.GSNew, common, src, dst); err != nil {
-		return nil, err
-	}
-	if err := p.exchange.Tune(world.GSNew); err != nil {
-		return nil, err
-	}
-	p.slots, p.arrivals = src.Len, dst.Len
-	p.across = b.across(c.Rank())
-	p.stages = arrange(local, b, p.reproducible)
-	p.distinct, p.owners = distinct, local.owners
 	return &Plan{p, 1}, nil
 }
 
@@ -106,7 +89,13 @@ func (g *Plan) Len() int { return g.entries }
 func (g *Plan) Distinct() int64 { return g.distinct }
 
 // Owners returns, for each entry, whether it is its id's owner. Over all ranks, Distinct entries are.
-func (g *Plan) Owners() []bool { return slices.Clone(g.owners) }
+func (g *Plan) Owners() []bool {
+	owners := make([]bool, g.entries)
+	for i := range owners {
+		owners[i] = !g.others.has(i)
+	}
+	return owners
+}
 
 // Multiplicities returns, for each entry, how many copies its id has on all ranks together.
 // An entry with a negative id counts as its own only copy. It is collective.

@@ -1,6 +1,11 @@
 package gs
 
-import "github.com/riffle-go/riffle/internal/kernel/fold"
+import (
+	"math/bits"
+
+	"github.com/riffle-go/riffle/internal/kernel/fold"
+	"github.com/riffle-go/riffle/internal/mem"
+)
 
 // A stage holds the ids whose last copies lie in one stretch of the entries. Between stages the exchange takes its next step.
 // Once it is over, a stage's boundary gets its results along with its interior, while the stretch is in cache.
@@ -15,19 +20,26 @@ type stage struct {
 type arranger struct {
 	local    *census
 	shared   *boundary
-	slotEach bool     // every copy has a slot of its own
-	room     []uint32 // for an id's copies
+	slotEach bool // every copy has a slot of its own
+
+	// These link each id's copies, by their entries plus one.
+	latest  []uint32 // by number
+	earlier []uint32 // by entry
+	room    []uint32 // for an id's copies
 
 	interior, boundary, owned, copies fold.Builder
 }
 
 // arrange returns the stages, and strikes out the census's owners that a lower rank has.
-func arrange(local *census, shared *boundary, slotEach bool) []stage {
-	a := arranger{local: local, shared: shared, slotEach: slotEach}
-	stages := make([]stage, max(leastStages, len(local.owners)/stageEntries))
-	each := len(local.links)/len(stages) + 1
+func (a *arranger) arrange(local *census, shared *boundary, entries int, slotEach bool) []stage {
+	a.local, a.shared, a.slotEach = local, shared, slotEach
+	a.latest, a.earlier = cleared(a.latest, local.busy), mem.Resize(a.earlier, entries)
+	stages := make([]stage, max(leastStages, entries/stageEntries))
+	spans, each := local.spans, len(local.spans)/len(stages)+1
 	for i := range stages {
-		a.add(i*each, min((i+1)*each, len(local.links)))
+		n := min(each, len(spans))
+		a.add(spans[:n])
+		spans = spans[n:]
 		s := &stages[i]
 		s.interior, s.boundary, s.owned = a.interior.Take(), a.boundary.Take(), a.owned.Take()
 		if s.gathered = s.boundary; slotEach {
@@ -37,18 +49,36 @@ func arrange(local *census, shared *boundary, slotEach bool) []stage {
 	return stages
 }
 
-// add adds the ids whose lists end at links lo to hi.
-func (a *arranger) add(lo, hi int) {
-	links, last, places := a.local.links, a.local.last, a.shared.places
-	for at := lo; at < hi; at++ {
-		number := links[at].number
-		if last[number] != uint32(at) {
-			continue
+// add links the copies in some spans, and adds the ids that end there.
+func (a *arranger) add(spans []span) {
+	latest, earlier := a.latest, a.earlier
+	for i := range spans {
+		s := &spans[i]
+		for ids, number := s.ids, s.at; ids != 0; ids, number = ids&(ids-1), number+1 {
+			entry := s.start + uint32(bits.TrailingZeros64(ids))
+			if ids&-ids&s.final == 0 {
+				earlier[entry], latest[number] = latest[number], entry+1
+			} else if copies, place := a.list(entry, latest[number]), a.shared.places[number]; place == 0 {
+				a.interior.Add(copies[0], copies[1:])
+			} else {
+				a.addBoundary(copies, place-1)
+			}
 		}
-		if copies := a.local.copies(&a.room, uint32(at)); places[number] == 0 {
-			a.interior.Add(copies[0], copies[1:])
-		} else {
-			a.addBoundary(copies, places[number]-1)
+	}
+}
+
+// list returns the entries that a link leads to, in ascending order, and then the last one.
+func (a *arranger) list(last, link uint32) []uint32 {
+	room, start := a.room, len(a.room)
+	for link, entry := link, last; ; link, entry = a.earlier[link-1], link-1 {
+		if start == 0 {
+			start = len(room) + 8
+			room = append(make([]uint32, start), room...)
+			a.room = room
+		}
+		start--
+		if room[start] = entry; link == 0 {
+			return room[start:]
 		}
 	}
 }
@@ -57,7 +87,7 @@ func (a *arranger) addBoundary(copies []uint32, place uint32) {
 	slot := a.shared.starts[place]
 	a.boundary.Add(slot, copies)
 	if place < a.shared.foreign {
-		a.local.owners[copies[0]] = false
+		a.local.others.add(copies[0], 1)
 	} else {
 		a.owned.Add(slot, copies[:1])
 	}

@@ -84,13 +84,14 @@ func (b *Builder) closeRun() {
 		s.run, runs = 1, b.run
 	}
 	bin, highest := b.bin(s), uint32(0)
+	indices := bin.indices
 	for i := range runs {
-		bin.indices = append(bin.indices, b.first+i)
+		indices = append(indices, b.first+i)
 		for _, index := range b.rest {
-			bin.indices = append(bin.indices, index+i)
-			highest = max(highest, index)
+			indices, highest = append(indices, index+i), max(highest, index)
 		}
 	}
+	bin.indices = indices
 	g := &b.groups
 	g.first, g.rest = max(g.first, int(b.first)+int(b.run)), max(g.rest, int(highest)+int(b.run))
 }
@@ -135,7 +136,7 @@ func (b *Builder) Take() Groups {
 	b.closeRun()
 	b.closeTile()
 	g := b.groups
-	b.groups, b.rest, b.run = Groups{batches: g.batches[:0], indices: g.indices[:0]}, b.rest[:0], 0
+	b.groups, b.rest, b.run, b.tileEnd = Groups{batches: g.batches[:0], indices: g.indices[:0]}, b.rest[:0], 0, 0
 	g.batches, g.indices = slices.Clone(g.batches), slices.Clone(g.indices)
 	return g
 }
