@@ -6,6 +6,7 @@ import (
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/internal/engine"
+	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -72,9 +73,10 @@ func FromGlobal(c *riffle.Comm, numbers []int64, blocks Blocks, options ...riffl
 	if err := r.comm.Agree(world.RouteFromGlobal, fmt.Sprintf("%+v, %v", blocks, common), err); err != nil {
 		return nil, err
 	}
-	destRanks, ids := make([]int, len(numbers)), make([]int, len(numbers))
+	destRanks, ids := mem.Make[int](len(numbers)), mem.Make[int](len(numbers))
 	for i, g := range numbers {
-		destRanks[i], ids[i] = blocks.Owner(g), int(g%blocks.Size)
+		block := g / blocks.Size
+		destRanks[i], ids[i] = int(block)*blocks.RankStep, int(g-block*blocks.Size)
 	}
 	start, end := blocks.Range(c.Rank())
 	if err := r.build(world.RouteFromGlobal, common, destRanks, settings{ids, true}, int(end-start)); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sort"
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/internal/arith"
@@ -40,7 +41,8 @@ func Number[K Key](c *riffle.Comm, keys []K, stride int, options ...riffle.Optio
 	}
 
 	// A sample sort takes each distinct key to the rank that counts its part of the order.
-	mine, places := distinct(keys, stride)
+	sorter := keySorter[K]{stride: stride}
+	mine, places := sorter.distinct(keys)
 	destRanks, err := split(c, mine, stride)
 	if err != nil {
 		return nil, 0, err
@@ -53,7 +55,7 @@ func Number[K Key](c *riffle.Comm, keys []K, stride int, options ...riffle.Optio
 	if err := Forward(r, arrived, mine, stride); err != nil {
 		return nil, 0, err
 	}
-	part, answers := distinct(arrived, stride)
+	part, answers := sorter.distinct(arrived)
 	count := int64(len(part) / stride)
 	before, sum := []int64{count}, []int64{count}
 	if err := cmp.Or(riffle.ExclusiveScan(c, before, riffle.Sum), riffle.AllReduce(c, sum, riffle.Sum)); err != nil {
@@ -72,61 +74,37 @@ func Number[K Key](c *riffle.Comm, keys []K, stride int, options ...riffle.Optio
 	return places, sum[0], r.Close()
 }
 
-// distinct returns the distinct keys in order, and each key's place among them.
-func distinct[K Key](keys []K, stride int) (sorted []K, places []int64) {
-	type entry struct {
-		head K // most comparisons need no more
-		at   int
-	}
-	entries := make([]entry, len(keys)/stride)
-	for i := range entries {
-		entries[i] = entry{keys[i*stride], i}
-	}
-	key := func(e entry) []K { return keys[e.at*stride:][:stride] }
-	compare := func(a, b entry) int {
-		if order := cmp.Compare(a.head, b.head); order != 0 || stride == 1 {
-			return order
-		}
-		return slices.Compare(key(a), key(b))
-	}
-	slices.SortFunc(entries, compare)
-	places = make([]int64, len(entries))
-	place := int64(-1)
-	for i, e := range entries {
-		if i == 0 || compare(entries[i-1], e) != 0 {
-			sorted, place = append(append(sorted, e.head), key(e)[1:]...), place+1
-		}
-		places[e.at] = place
-	}
-	return sorted, places
-}
-
 // split returns a rank for each of this rank's sorted keys, such that lesser keys go to lower ranks and each gets a like share.
 func split[K Key](c *riffle.Comm, sorted []K, stride int) ([]int, error) {
-	total := []int{len(sorted) / stride}
+	n := len(sorted) / stride
+	key := func(keys []K, i int) []K { return keys[i*stride:][:stride] }
+	total := []int{n}
 	if err := riffle.AllReduce(c, total, riffle.Sum); err != nil {
 		return nil, err
 	}
+	// One key from each stretch, which is as long on every rank.
 	var sample []K
-	random := rand.New(rand.NewPCG(uint64(c.Rank()), 0))
-	for key := range slices.Chunk(sorted, stride) {
-		if random.IntN(total[0]) < samplesPerRank*c.Size() {
-			sample = append(sample, key...)
+	random, stretch := rand.New(rand.NewPCG(uint64(c.Rank()), 0)), total[0]/(samplesPerRank*c.Size())+1
+	for first := 0; first < n; first += stretch {
+		if i := first + random.IntN(stretch); i < n {
+			sample = append(sample, key(sorted, i)...)
 		}
 	}
 	all, err := (*world.Comm)(c).Concatenate(world.Signature{Verb: world.RouteNumber}, mem.Bytes(sample))
 	if err != nil {
 		return nil, err
 	}
-	samples, _ := distinct(mem.Slice[K](all), stride)
+	samples, _ := (&keySorter[K]{stride: stride}).distinct(mem.Slice[K](all))
 
-	destRanks := make([]int, 0, len(sorted)/stride)
-	count, below := len(samples)/stride, 0
-	for key := range slices.Chunk(sorted, stride) {
-		for below < count && slices.Compare(samples[below*stride:][:stride], key) < 0 {
-			below++
+	destRanks, count, start := mem.Make[int](n), len(samples)/stride, 0
+	for below := 0; start < n; below++ {
+		end := n
+		if below < count {
+			end = sort.Search(n, func(i int) bool { return slices.Compare(key(samples, below), key(sorted, i)) < 0 })
 		}
-		destRanks = append(destRanks, below*c.Size()/(count+1))
+		for rank := below * c.Size() / (count + 1); start < end; start++ {
+			destRanks[start] = rank
+		}
 	}
 	return destRanks, nil
 }

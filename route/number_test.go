@@ -41,6 +41,16 @@ func TestNumberIsTheSameOnAnyRanks(t *testing.T) {
 	for i := range edges {
 		edges[i] = uint8(random.IntN(30))
 	}
+	reals, lopsided := make([]float32, 2000), make([]uint64, 3000)
+	for i := range reals {
+		reals[i] = float32(math.Round(8*random.NormFloat64()) / math.Round(random.NormFloat64()))
+	}
+	for i := range lopsided {
+		lopsided[i] = random.Uint64() >> random.IntN(65)
+	}
+	checkNumber(t, reals, 1)
+	checkNumber(t, reals, 2)
+	checkNumber(t, lopsided, 1)
 	checkNumber(t, sparse, 1)
 	checkNumber(t, edges, 2)
 	checkNumber(t, make([]int, 100), 1)

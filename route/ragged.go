@@ -47,22 +47,22 @@ type raggedPlan struct {
 
 func moveRagged[T any](r *Route, verb world.Verb, dst *Ragged[T], src Ragged[T]) error {
 	defer r.plan.Call(verb, stats.Compute).End()
-	from, to := &r.items, &r.slots
+	count := r.Len()
 	if verb == world.RouteReverseRagged {
-		from, to = to, from
+		count = r.Items()
 	}
-	count := to.Len
-	if err := cmp.Or(r.plan.Closed(), fits[int](count, 1), checkRagged(r.comm, dst, src, from.Len)); err != nil {
+	if err := cmp.Or(r.plan.Closed(), fits[int](count, 1), checkRagged(r.comm, dst, src)); err != nil {
 		return r.comm.Fail(verb, err)
 	}
 	p := r.raggedPlan()
-	if from, to = p.items, p.landing; verb == world.RouteReverseRagged {
+	from, to := p.items, p.landing
+	if verb == world.RouteReverseRagged {
 		from, to = &r.slots, p.items
 	}
 
 	lengths := r.ints(from.Len)
-	for i := range lengths {
-		lengths[i] = src.Offsets[i+1] - src.Offsets[i]
+	if err := src.measure(lengths); err != nil {
+		return r.comm.Fail(verb, err)
 	}
 	offsets := mem.Resize(dst.Offsets, to.Len+1)
 	clear(offsets)
@@ -88,7 +88,7 @@ func moveRagged[T any](r *Route, verb world.Verb, dst *Ragged[T], src Ragged[T])
 	return nil
 }
 
-func checkRagged[T any](c *world.Comm, dst *Ragged[T], src Ragged[T], items int) error {
+func checkRagged[T any](c *world.Comm, dst *Ragged[T], src Ragged[T]) error {
 	if dst == nil {
 		return errors.New("the destination is nil")
 	}
@@ -100,18 +100,29 @@ func checkRagged[T any](c *world.Comm, dst *Ragged[T], src Ragged[T], items int)
 			return err
 		}
 	}
-	if items == 0 {
+	return nil
+}
+
+// measure fills in the lengths of a source's first items, and checks their offsets.
+func (r Ragged[T]) measure(lengths []int) error {
+	if len(lengths) == 0 {
 		return nil
 	}
-	if len(src.Offsets) <= items {
-		return fmt.Errorf("the source has %d offsets, want at least %d: one more than its items", len(src.Offsets), items+1)
+	if len(r.Offsets) <= len(lengths) {
+		return fmt.Errorf("the source has %d offsets, want at least %d: one more than its items", len(r.Offsets), len(lengths)+1)
 	}
-	least := 0
-	for i, offset := range src.Offsets[:items+1] {
-		if offset < least || offset > len(src.Values) {
-			return fmt.Errorf("the source's Offsets[%d] is %d, want %d to %d: offsets must not decrease, or pass the end of Values", i, offset, least, len(src.Values))
+	offsets, least := r.Offsets[:len(lengths)+1], r.Offsets[0]
+	refuse := func(i, least int) error {
+		return fmt.Errorf("the source's Offsets[%d] is %d, want %d to %d: offsets must not decrease, or pass the end of Values", i, offsets[i], least, len(r.Values))
+	}
+	if least < 0 || least > len(r.Values) {
+		return refuse(0, 0)
+	}
+	for i, offset := range offsets[1:] {
+		if uint(offset-least) > uint(len(r.Values)-least) {
+			return refuse(i+1, least)
 		}
-		least = offset
+		lengths[i], least = offset-least, offset
 	}
 	return nil
 }

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"sync"
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/internal/engine"
-	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -22,17 +19,6 @@ type Route struct {
 	ragged *raggedPlan
 	*tables
 }
-
-// tables is the bulk of a route's memory.
-type tables struct {
-	items, slots side
-	arrivals     []engine.Count
-	scratch      []int
-	seen         []uint64
-}
-
-// spareTables holds those of a rank's closed routes until the garbage collector wants them. Fresh memory costs more than planning does.
-type spareTables struct{ sync.Pool }
 
 func unplanned(c *riffle.Comm) *Route {
 	r := &Route{comm: (*world.Comm)(c)}
@@ -96,29 +82,6 @@ func (r *Route) replan(verb world.Verb, destRanks []int, options []riffle.Option
 	return r.plan.Tune(verb)
 }
 
-func checkIDs(ids []int, items int) error {
-	if len(ids) != items {
-		return fmt.Errorf("there are %d DestIDs, want one for each of the %d destRanks", len(ids), items)
-	}
-	return checkRange("DestIDs", ids, math.MaxInt)
-}
-
-// checkRange returns an error unless all values are from 0 up to, but not including, end.
-func checkRange[T int | int64](name string, values []T, end T) error {
-	if uint64(union(values)) < uint64(end) {
-		return nil
-	}
-	i := slices.IndexFunc(values, func(v T) bool { return uint64(v) >= uint64(end) })
-	switch {
-	case i < 0:
-		return nil
-	case end == 0:
-		return fmt.Errorf("%s[%d] is %d, but there are none to choose from", name, i, values[i])
-	default:
-		return fmt.Errorf("%s[%d] is %d, want 0 to %d", name, i, values[i], end-1)
-	}
-}
-
 // build plans from checked arguments. This rank gets at least leastSlots.
 func (r *Route) build(verb world.Verb, common engine.Settings, destRanks []int, own settings, leastSlots int) (err error) {
 	departures := r.items.partition(r.comm, destRanks, own.ids, !common.Capped)
@@ -144,30 +107,6 @@ func (r *Route) build(verb world.Verb, common engine.Settings, destRanks []int, 
 	r.slots.Len = max(r.slots.Len, leastSlots)
 	r.plan.Reselect(r.items.Side, r.slots.Side)
 	return nil
-}
-
-// ints returns scratch space.
-func (r *Route) ints(n int) []int {
-	r.scratch = mem.Resize(r.scratch, n)
-	return r.scratch
-}
-
-// repeats reports whether any of ids, which are below end, is there twice. It may reorder them.
-func (t *tables) repeats(ids []int, end int) bool {
-	if end/64 > len(ids) {
-		slices.Sort(ids)
-		return len(slices.Compact(ids)) < len(ids)
-	}
-	t.seen = mem.Resize(t.seen, end/64+1)
-	seen := t.seen
-	clear(seen)
-	var twice uint64
-	for _, id := range ids {
-		word, bit := &seen[uint(id)/64], uint64(1)<<(uint(id)%64)
-		twice |= *word & bit
-		*word |= bit
-	}
-	return twice != 0
 }
 
 // Len returns the number of slots on this rank: the items that arrive or, with [DestIDs], their highest id plus one.

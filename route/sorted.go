@@ -60,17 +60,6 @@ func (s *side) sort(level isa.Level, labels, ids []int) {
 	}
 }
 
-// union returns the bits that any of values has.
-func union[T int | int64](values []T) (all T) {
-	for ; len(values) >= 4; values = values[4:] {
-		all |= values[0] | values[1] | values[2] | values[3]
-	}
-	for _, v := range values {
-		all |= v
-	}
-	return all
-}
-
 // unsorted returns a side with the same order of items as s, and no stage.
 func (s *side) unsorted(level isa.Level) *side {
 	if s.Via == nil {

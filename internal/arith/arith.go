@@ -40,11 +40,28 @@ type Number interface {
 // Reduction is an Op on one kind of number, applied to the bytes of arrays.
 type Reduction struct {
 	// Apply sets dst[i] to a[i] op b[i]. dst may be a or b.
-	Apply func(dst, a, b []byte)
-	// ApplyAt combines each item of from, in turn, into the array's item at the matching position. Items are width bytes wide.
-	ApplyAt func(array, from []byte, positions []int, width int)
+	Apply   func(dst, a, b []byte)
+	firstAt func(array, from []byte, positions []int, stride int)
 	// Identity is the bytes of the number that leaves every other unchanged.
 	Identity []byte
+}
+
+// longItem is the numbers in an item that are worth a call of their own.
+const longItem = 8
+
+// ApplyAt combines each item of from, in turn, into the array's item at the matching position. Items are width bytes wide.
+func (r *Reduction) ApplyAt(array, from []byte, positions []int, width int) {
+	number := len(r.Identity)
+	if stride := width / number; stride < longItem {
+		for at := 0; at < width && len(positions) > 0; at += number {
+			r.firstAt(array[at:], from[at:], positions, stride)
+		}
+		return
+	}
+	for i, p := range positions {
+		item := array[p*width:][:width]
+		r.Apply(item, item, from[i*width:])
+	}
 }
 
 var reductions = [...][Max + 1]Reduction{

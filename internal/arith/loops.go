@@ -37,28 +37,32 @@ func greatest[T Real](dst, a, b []byte) {
 	}
 }
 
-// eachAt calls f for each number of from, and its place in the array.
-func eachAt[T Number](array, from []byte, positions []int, width int, f func(z *T, y T)) {
-	z, y, stride := mem.Slice[T](array), mem.Slice[T](from), width/mem.Sizeof[T]()
+// These combine the first number of each item of from, in turn, into that of the array's item at the matching position.
+
+func addAt[T Number](array, from []byte, positions []int, stride int) {
+	z, y := mem.Slice[T](array), mem.Slice[T](from)
 	for i, p := range positions {
-		for k := range stride {
-			f(&z[p*stride+k], y[i*stride+k])
-		}
+		z[p*stride] += y[i*stride]
 	}
 }
 
-func addAt[T Number](array, from []byte, positions []int, width int) {
-	eachAt(array, from, positions, width, func(z *T, y T) { *z += y })
+func multiplyAt[T Number](array, from []byte, positions []int, stride int) {
+	z, y := mem.Slice[T](array), mem.Slice[T](from)
+	for i, p := range positions {
+		z[p*stride] *= y[i*stride]
+	}
 }
 
-func multiplyAt[T Number](array, from []byte, positions []int, width int) {
-	eachAt(array, from, positions, width, func(z *T, y T) { *z *= y })
+func leastAt[T Real](array, from []byte, positions []int, stride int) {
+	z, y := mem.Slice[T](array), mem.Slice[T](from)
+	for i, p := range positions {
+		z[p*stride] = min(z[p*stride], y[i*stride])
+	}
 }
 
-func leastAt[T Real](array, from []byte, positions []int, width int) {
-	eachAt(array, from, positions, width, func(z *T, y T) { *z = min(*z, y) })
-}
-
-func greatestAt[T Real](array, from []byte, positions []int, width int) {
-	eachAt(array, from, positions, width, func(z *T, y T) { *z = max(*z, y) })
+func greatestAt[T Real](array, from []byte, positions []int, stride int) {
+	z, y := mem.Slice[T](array), mem.Slice[T](from)
+	for i, p := range positions {
+		z[p*stride] = max(z[p*stride], y[i*stride])
+	}
 }
