@@ -78,8 +78,16 @@ func New(p *Problem) *Plan {
 // Memory is what a plan runs on. The buffer has exactly the planned length.
 type Memory struct{ Buffer, Stage, Spare []byte }
 
-// cachedCopy is the most bytes to copy at once. From 2 MiB on, the built-in copy passes the cache by.
-const cachedCopy = 1 << 20
+// cachedCopy is the most bytes to copy at once. From about the size of the second-level cache, the built-in copy passes the caches by.
+const cachedCopy = 256 << 10
+
+// copyCached is copy, for bytes that will soon be read again.
+func copyCached(to, from []byte) (n int) {
+	for size := min(len(to), len(from)); n < size; {
+		n += copy(to[n:], from[n:min(size, n+cachedCopy)])
+	}
+	return n
+}
 
 // Tables returns about how many bytes the plan keeps.
 func (p *Plan) Tables() int {
@@ -129,13 +137,13 @@ func (r *reader) read(to []byte) {
 		if len(r.from) == 0 {
 			r.from, r.runs = r.at(r.runs[0].at, r.runs[0].size), r.runs[1:]
 		}
-		n := copy(to, r.from[:min(len(r.from), cachedCopy)])
+		n := copyCached(to, r.from)
 		to, r.from = to[n:], r.from[n:]
 	}
 }
 
 func (p *Plan) moveAside(round int, m Memory) {
 	for _, aside := range p.rounds[round].asides {
-		copy(m.at(aside.to, aside.size), m.at(aside.from, aside.size))
+		copyCached(m.at(aside.to, aside.size), m.at(aside.from, aside.size))
 	}
 }

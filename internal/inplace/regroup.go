@@ -21,5 +21,5 @@ func (g *regrouping) run(buffer, stage []byte) {
 	for panel := 1; panel*g.step < g.total; panel++ {
 		g.gather(panel, buffer[g.place(panel):], buffer)
 	}
-	copy(buffer[g.place(0):], stage[:g.step])
+	copyCached(buffer[g.place(0):], stage[:g.step])
 }
