@@ -60,8 +60,8 @@ func agreeOnBudget(l limits, to, from *Layout, width int, method engine.Method) 
 	if slice > b.scale/8*5 {
 		direct = roundsOf(b.scale / 3)
 	}
-	// Lean passages have two stages, which get what the peers and an eighth for the lists leave.
-	lean := roundsOf(max(b.scale/8*7-b.messages(widestPoint), b.scale/3) / 17 * 8)
+	// Lean passages have two stages, which get what the messages and the lists leave. Under a third, more rounds save nothing.
+	lean := roundsOf(max(b.scale/16*13-b.messages(widestPoint), b.scale/3) / 17 * 8)
 	most := []int{-b.buffers, direct, lean, links, -b.bound}
 	err := world.Reduce(from.comm, world.InPlaceNew, arith.Max, most)
 	b.buffers, b.directRounds, b.leanRounds = -most[0], most[1], most[2]

@@ -16,7 +16,7 @@ import (
 // InPlace is a plan that takes an array of T from one layout to another, and back, within one slice.
 //
 // Forward and Reverse are collective, and allocate nothing when repeated. The plan's own memory stays within a tenth
-// of the slice, or 4 MiB if that is more, but for the cases in docs/in-place.md, such as a small slice with a thousand peers.
+// of the slice, or 4 MiB if that is more, but for the cases in docs/in-place.md, such as a small slice with over 350 peers.
 // Ghosts, and what lies beyond the new layout's Len, are left unspecified.
 type InPlace[T any] struct {
 	comm             *world.Comm
