@@ -178,6 +178,7 @@ func (p *planner) addPasses(s *sweep, hops []hop) {
 			points = to[0]
 		}
 		options.Lines, options.Contiguous = h.size[h.lane], points.strides[h.axis] == options.Float
+		options.Turning = to[0].strides[h.lane] == p.item && from[0].strides[h.lane] > p.item
 		options.Independent = h.lane < len(p.lines) && p.lines[h.lane].Kind == kernel.Identity
 		next := newPass(kernel.NewPass(h.line, options), h.leg, to, from, inner, s.outerLoops(hops[0].size, inner))
 		next.in.Prefetch = i == 0 || from[0].bytes > nearBlock

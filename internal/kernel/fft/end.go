@@ -21,11 +21,12 @@ type end struct {
 	// At the other end the lines are paired: each complex lane holds one line from either of those vectors.
 	spread   int
 	paired   bool
-	mixes    bool  // lines share complex numbers
-	twice    bool  // each line takes two lanes, so that it is its own partner
-	pitch    int   // of the tile's rows, in bytes
-	half     int   // where in the tile they start
-	rows     []int // those that the outermost step names, times spread
+	mixes    bool   // lines share complex numbers
+	twice    bool   // each line takes two lanes, so that it is its own partner
+	pitch    int    // of the tile's rows, in bytes
+	half     int    // where in the tile they start
+	rows     []int  // those that the outermost step names, times spread
+	stage    *stage // that step
 	turn     turner
 	copyRows rowsKernel
 	realRows []int // modes whose imaginary parts are cleared, since a weight of zero would let a NaN through
@@ -35,7 +36,7 @@ type end struct {
 	sideways          bool  // neighbouring lines adjoin, so the outermost step can work on the array itself
 	aligned           bool  // all strides keep to cache lines
 	direct            []int // that step's table for the array
-	offsets           []int // of each point
+	offsets           []int // of each point, and then of each of those rows
 	lanes, otherLanes laneTable
 }
 
@@ -70,16 +71,17 @@ func (e *end) bind(s *Sheet, lines int) (changed bool) {
 		return (f.offset|f.lane|f.points*e.item)%cacheLine != 0
 	})
 	if e.sideways {
-		e.offsets, e.direct = e.offsets[:0], mem.Resize(e.direct, len(e.rows))
+		e.offsets = e.offsets[:0]
 		for _, f := range e.form {
 			for i := range f.points {
 				e.offsets = append(e.offsets, f.offset+i*f.step)
 			}
 		}
 		shift := e.spread - 1
-		for i, row := range e.rows {
-			e.direct[i] = e.offsets[row>>shift] + row&shift*e.vector
+		for _, row := range e.rows {
+			e.offsets = append(e.offsets, e.offsets[row>>shift]+row&shift*e.vector)
 		}
+		e.direct = e.stage.table(e.direct, e.offsets[e.points:], e.stage.radix)
 	}
 	return true
 }

@@ -105,7 +105,7 @@ func check(t *testing.T, r *rand.Rand, l Line, lines int) {
 				src.set(line, inputs[line%distinct])
 			}
 			points := map[bool]*array{false: src, true: dst}[l.Inverse]
-			p := NewPass(l, Options{Level: level, Float: float, Real: isReal, Lines: lines, Independent: independent, Contiguous: points.contiguous()})
+			p := NewPass(l, Options{Level: level, Float: float, Real: isReal, Lines: lines, Independent: independent, Turning: r.IntN(2) == 0, Contiguous: points.contiguous()})
 			p.Run(&dst.Sheet, &src.Sheet, new(Tile))
 			p.Fence()
 			var got, want []complex128

@@ -2,21 +2,45 @@ package fft
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/riffle-go/riffle/internal/kernel/isa"
 )
 
 // A butterflyKernel does count butterflies of its radix. Each reads the rows at src plus its entries of from, multiplies
-// them by as many complex weights unless those are nil, and writes their DFT to the rows at dst plus its entries of to.
-// Rows are width bytes. It also prefetches the rows at ahead plus (radix+1)/2 entries of next.
-type butterflyKernel func(dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, stream bool)
+// them by as many complex weights as the flags say, and writes their DFT to the rows at dst plus its entries of to.
+// Rows are width bytes. It also prefetches the rows at ahead plus (radix+1)/2 entries of next. All three tables are from [withStrides].
+type butterflyKernel func(dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, flags int)
 
-// An oddKernel is a butterflyKernel for any odd radix, which never streams. circle is from [oddCircle], and room holds radix vectors.
-type oddKernel func(dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, stream bool, radix int, circle, room *byte)
+// The flags of a step.
+const (
+	streaming     = 1 << iota
+	weighted      // there are weights
+	firstWeighted // and some butterfly's first is not 1
+	claiming      // what it prefetches is to be written, so other cores are to give up their copies
+)
+
+// withStrides appends offsets to a table, with a word before each n of them: their stride, or 0 if they have none.
+// Rows that are evenly spaced then cost a kernel two loads, however many they are.
+func withStrides(table, offsets []int, n int) []int {
+	for group := range slices.Chunk(offsets, n) {
+		stride := group[min(1, n-1)] - group[0]
+		for i, offset := range group {
+			if offset != group[0]+i*stride {
+				stride = 0
+			}
+		}
+		table = append(append(table, stride), group...)
+	}
+	return table
+}
+
+// An oddKernel is a butterflyKernel for any odd radix, which never streams and whose tables have no strides. circle is from [oddCircle], and room holds radix vectors.
+type oddKernel func(dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, flags int, radix int, circle, room *byte)
 
 // A mixKernel makes count rows from two each, and prefetches as many. Each row read has two pairs of weights: one multiplies
 // its real and imaginary parts, and one those parts swapped. The vectors of a row are dstStep or srcStep bytes apart.
-type mixKernel func(dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, stream bool, dstStep, srcStep int)
+type mixKernel func(dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, flags int, dstStep, srcStep int)
 
 // A turnKernel transposes between strips vectors of a tile's rows, which are pitch bytes apart, and the contiguous
 // lines at data plus the entries of lines. A line has at least a vector of points.

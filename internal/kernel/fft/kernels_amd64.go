@@ -5,52 +5,52 @@ package fft
 // radix1F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix1F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix1F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix2F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix2F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix2F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix3F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix3F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix3F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix4F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix4F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix4F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix5F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix5F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix5F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix6F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix6F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix6F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix8F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix8F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix8F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix10F32YMM is a butterflyKernel.
 //
 //go:noescape
-func radix10F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix10F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // oddF32YMM is an oddKernel.
 //
 //go:noescape
-func oddF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+func oddF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 
 // mixF32YMM is a mixKernel.
 //
 //go:noescape
-func mixF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+func mixF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 
 // productF32YMM is a productKernel.
 //
@@ -60,52 +60,52 @@ func productF32YMM(dst *byte, x *byte, y *byte, bytes int)
 // radix1F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix1F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix1F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix2F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix2F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix2F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix3F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix3F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix3F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix4F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix4F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix4F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix5F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix5F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix5F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix6F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix6F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix6F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix8F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix8F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix8F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix10F64YMM is a butterflyKernel.
 //
 //go:noescape
-func radix10F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix10F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // oddF64YMM is an oddKernel.
 //
 //go:noescape
-func oddF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+func oddF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 
 // mixF64YMM is a mixKernel.
 //
 //go:noescape
-func mixF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+func mixF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 
 // productF64YMM is a productKernel.
 //
@@ -180,82 +180,82 @@ func copyRowsYMM(dst *byte, src *byte, rows int, dstStep int, srcStep int, dstMa
 // radix1F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix1F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix1F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix2F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix2F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix2F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix3F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix3F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix3F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix4F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix4F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix4F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix5F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix5F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix5F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix6F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix6F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix6F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix7F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix7F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix7F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix8F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix8F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix8F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix9F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix9F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix9F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix10F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix10F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix10F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix12F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix12F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix12F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix15F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix15F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix15F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix16F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix16F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix16F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix20F32ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix20F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix20F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // oddF32ZMM is an oddKernel.
 //
 //go:noescape
-func oddF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+func oddF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 
 // mixF32ZMM is a mixKernel.
 //
 //go:noescape
-func mixF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+func mixF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 
 // productF32ZMM is a productKernel.
 //
@@ -265,82 +265,82 @@ func productF32ZMM(dst *byte, x *byte, y *byte, bytes int)
 // radix1F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix1F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix1F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix2F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix2F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix2F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix3F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix3F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix3F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix4F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix4F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix4F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix5F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix5F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix5F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix6F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix6F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix6F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix7F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix7F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix7F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix8F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix8F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix8F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix9F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix9F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix9F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix10F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix10F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix10F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix12F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix12F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix12F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix15F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix15F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix15F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix16F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix16F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix16F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // radix20F64ZMM is a butterflyKernel.
 //
 //go:noescape
-func radix20F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+func radix20F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 
 // oddF64ZMM is an oddKernel.
 //
 //go:noescape
-func oddF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+func oddF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 
 // mixF64ZMM is a mixKernel.
 //
 //go:noescape
-func mixF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+func mixF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 
 // productF64ZMM is a productKernel.
 //

@@ -2,171 +2,253 @@
 
 #include "textflag.h"
 
-// func radix1F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix1F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix1F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix1F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Y0
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
 	VPERMILPS      $0xb1, Y0, Y1
-	VBROADCASTSS   4(BX), Y2
+	VBROADCASTSS   4(SI), Y2
 	VMULPS         Y2, Y1, Y1
-	VBROADCASTSS   (BX), Y2
+	VBROADCASTSS   (SI), Y2
 	VFMADDSUB132PS Y2, Y1, Y0
 
+first_weighed:
 weighed:
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Y0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000008, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000008, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000010, CX
+	ADDQ $0x00000010, BX
+	ADDQ $0x00000008, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix2F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix2F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix2F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix2F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
-	JEQ            weighed
-	VPERMILPS      $0xb1, Y0, Y2
-	VBROADCASTSS   4(BX), Y3
-	VMULPS         Y3, Y2, Y2
-	VBROADCASTSS   (BX), Y3
-	VFMADDSUB132PS Y3, Y2, Y0
-	VPERMILPS      $0xb1, Y1, Y2
-	VBROADCASTSS   12(BX), Y3
-	VMULPS         Y3, Y2, Y2
-	VBROADCASTSS   8(BX), Y3
-	VFMADDSUB132PS Y3, Y2, Y1
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Y0
+	MOVQ       16(DX), R14
+	VMOVUPS    (AX)(R14*1), Y1
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
 
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
+	JEQ            weighed
+	VPERMILPS      $0xb1, Y1, Y2
+	VBROADCASTSS   12(SI), Y3
+	VMULPS         Y3, Y2, Y2
+	VBROADCASTSS   8(SI), Y3
+	VFMADDSUB132PS Y3, Y2, Y1
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPS      $0xb1, Y0, Y2
+	VBROADCASTSS   4(SI), Y3
+	VMULPS         Y3, Y2, Y2
+	VBROADCASTSS   (SI), Y3
+	VFMADDSUB132PS Y3, Y2, Y0
+
+first_weighed:
 weighed:
 	VADDPS  Y1, Y0, Y2
 	VSUBPS  Y1, Y0, Y0
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Y2, (DI)(R11*1)
-	MOVQ    8(AX), R11
-	VMOVUPS Y0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000010, AX
-	ADDQ $0x00000008, DX
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000018, DX
+	ADDQ $0x00000018, CX
 	ADDQ $0x00000010, BX
-	DECQ SI
+	ADDQ $0x00000010, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix3F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix3F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix3F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix3F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPS      $0xb1, Y0, Y3
-	VBROADCASTSS   4(BX), Y4
-	VMULPS         Y4, Y3, Y3
-	VBROADCASTSS   (BX), Y4
-	VFMADDSUB132PS Y4, Y3, Y0
 	VPERMILPS      $0xb1, Y1, Y3
-	VBROADCASTSS   12(BX), Y4
+	VBROADCASTSS   12(SI), Y4
 	VMULPS         Y4, Y3, Y3
-	VBROADCASTSS   8(BX), Y4
+	VBROADCASTSS   8(SI), Y4
 	VFMADDSUB132PS Y4, Y3, Y1
 	VPERMILPS      $0xb1, Y2, Y3
-	VBROADCASTSS   20(BX), Y4
+	VBROADCASTSS   20(SI), Y4
 	VMULPS         Y4, Y3, Y3
-	VBROADCASTSS   16(BX), Y4
+	VBROADCASTSS   16(SI), Y4
 	VFMADDSUB132PS Y4, Y3, Y2
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPS      $0xb1, Y0, Y3
+	VBROADCASTSS   4(SI), Y4
+	VMULPS         Y4, Y3, Y3
+	VBROADCASTSS   (SI), Y4
+	VFMADDSUB132PS Y4, Y3, Y0
 
+first_weighed:
 weighed:
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y1
@@ -179,38 +261,64 @@ weighed:
 	VADDPS       Y1, Y2, Y4
 	VSUBPS       Y1, Y2, Y1
 	VADDPS       Y3, Y0, Y0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Y0, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Y4, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Y1, (DI)(R11*1)
-	JMP          stored
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y4, (AX)(R14*1)
+	VMOVUPS      Y1, (AX)(R14*2)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y4, (AX)(R14*1)
+	VMOVNTPS Y1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000018, CX
-	ADDQ $0x00000018, AX
-	ADDQ $0x00000010, DX
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000020, DX
+	ADDQ $0x00000020, CX
 	ADDQ $0x00000018, BX
-	DECQ SI
+	ADDQ $0x00000018, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	JMP entry
 
 DATA pair0<>+0(SB)/8, $0xbf000000bf000000
 GLOBL pair0<>(SB), RODATA|NOPTR, $8
@@ -218,57 +326,96 @@ GLOBL pair0<>(SB), RODATA|NOPTR, $8
 DATA pair1<>+0(SB)/8, $0xbf5db3d73f5db3d7
 GLOBL pair1<>(SB), RODATA|NOPTR, $8
 
-// func radix4F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix4F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix4F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix4F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPS      $0xb1, Y0, Y4
-	VBROADCASTSS   4(BX), Y5
-	VMULPS         Y5, Y4, Y4
-	VBROADCASTSS   (BX), Y5
-	VFMADDSUB132PS Y5, Y4, Y0
 	VPERMILPS      $0xb1, Y1, Y4
-	VBROADCASTSS   12(BX), Y5
+	VBROADCASTSS   12(SI), Y5
 	VMULPS         Y5, Y4, Y4
-	VBROADCASTSS   8(BX), Y5
+	VBROADCASTSS   8(SI), Y5
 	VFMADDSUB132PS Y5, Y4, Y1
 	VPERMILPS      $0xb1, Y2, Y4
-	VBROADCASTSS   20(BX), Y5
+	VBROADCASTSS   20(SI), Y5
 	VMULPS         Y5, Y4, Y4
-	VBROADCASTSS   16(BX), Y5
+	VBROADCASTSS   16(SI), Y5
 	VFMADDSUB132PS Y5, Y4, Y2
 	VPERMILPS      $0xb1, Y3, Y4
-	VBROADCASTSS   28(BX), Y5
+	VBROADCASTSS   28(SI), Y5
 	VMULPS         Y5, Y4, Y4
-	VBROADCASTSS   24(BX), Y5
+	VBROADCASTSS   24(SI), Y5
 	VFMADDSUB132PS Y5, Y4, Y3
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPS      $0xb1, Y0, Y4
+	VBROADCASTSS   4(SI), Y5
+	VMULPS         Y5, Y4, Y4
+	VBROADCASTSS   (SI), Y5
+	VFMADDSUB132PS Y5, Y4, Y0
 
+first_weighed:
 weighed:
 	VADDPS       Y2, Y0, Y4
 	VSUBPS       Y2, Y0, Y0
@@ -281,106 +428,211 @@ weighed:
 	VMOVAPS      Y0, Y5
 	VFMADD231PS  Y4, Y1, Y0
 	VFNMADD231PS Y4, Y1, Y5
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Y3, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Y0, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Y2, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Y5, (DI)(R11*1)
-	JMP          stored
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y0, (AX)(R14*1)
+	VMOVUPS      Y2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y5, (AX)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y5, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y5, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y0, (AX)(R14*1)
+	VMOVNTPS Y2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y5, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y5, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000020, CX
-	ADDQ $0x00000020, AX
-	ADDQ $0x00000010, DX
-	ADDQ $0x00000020, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000028, DX
+	ADDQ $0x00000028, CX
+	ADDQ $0x00000018, BX
+	ADDQ $0x00000020, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
+constants:
+	JMP entry
+
 DATA pair2<>+0(SB)/8, $0xbf8000003f800000
 GLOBL pair2<>(SB), RODATA|NOPTR, $8
 
-// func radix5F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix5F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix5F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix5F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPS      $0xb1, Y0, Y5
-	VBROADCASTSS   4(BX), Y6
-	VMULPS         Y6, Y5, Y5
-	VBROADCASTSS   (BX), Y6
-	VFMADDSUB132PS Y6, Y5, Y0
 	VPERMILPS      $0xb1, Y1, Y5
-	VBROADCASTSS   12(BX), Y6
+	VBROADCASTSS   12(SI), Y6
 	VMULPS         Y6, Y5, Y5
-	VBROADCASTSS   8(BX), Y6
+	VBROADCASTSS   8(SI), Y6
 	VFMADDSUB132PS Y6, Y5, Y1
 	VPERMILPS      $0xb1, Y2, Y5
-	VBROADCASTSS   20(BX), Y6
+	VBROADCASTSS   20(SI), Y6
 	VMULPS         Y6, Y5, Y5
-	VBROADCASTSS   16(BX), Y6
+	VBROADCASTSS   16(SI), Y6
 	VFMADDSUB132PS Y6, Y5, Y2
 	VPERMILPS      $0xb1, Y3, Y5
-	VBROADCASTSS   28(BX), Y6
+	VBROADCASTSS   28(SI), Y6
 	VMULPS         Y6, Y5, Y5
-	VBROADCASTSS   24(BX), Y6
+	VBROADCASTSS   24(SI), Y6
 	VFMADDSUB132PS Y6, Y5, Y3
 	VPERMILPS      $0xb1, Y4, Y5
-	VBROADCASTSS   36(BX), Y6
+	VBROADCASTSS   36(SI), Y6
 	VMULPS         Y6, Y5, Y5
-	VBROADCASTSS   32(BX), Y6
+	VBROADCASTSS   32(SI), Y6
 	VFMADDSUB132PS Y6, Y5, Y4
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPS      $0xb1, Y0, Y5
+	VBROADCASTSS   4(SI), Y6
+	VMULPS         Y6, Y5, Y5
+	VBROADCASTSS   (SI), Y6
+	VFMADDSUB132PS Y6, Y5, Y0
 
+first_weighed:
 weighed:
 	VADDPS       Y4, Y1, Y5
 	VSUBPS       Y4, Y1, Y1
@@ -412,46 +664,80 @@ weighed:
 	VSUBPS       Y1, Y6, Y1
 	VADDPS       Y5, Y0, Y0
 	VADDPS       Y4, Y0, Y0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Y0, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Y7, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Y2, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Y1, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Y3, (DI)(R11*1)
-	JMP          stored
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y7, (AX)(R14*1)
+	VMOVUPS      Y2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y3, (AX)(R14*1)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y7, (AX)(R14*1)
+	VMOVNTPS Y2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y3, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000028, CX
-	ADDQ $0x00000028, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000028, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000030, DX
+	ADDQ $0x00000030, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000028, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	JMP entry
 
 DATA pair3<>+0(SB)/8, $0x3e9e377a3e9e377a
 GLOBL pair3<>(SB), RODATA|NOPTR, $8
@@ -468,73 +754,147 @@ GLOBL pair6<>(SB), RODATA|NOPTR, $8
 DATA pair7<>+0(SB)/8, $0x3f737871bf737871
 GLOBL pair7<>(SB), RODATA|NOPTR, $8
 
-// func radix6F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix6F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix6F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix6F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           40(CX), R11
-	VMOVUPS        (R8)(R11*1), Y5
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	VMOVUPS (AX)(R14*2), Y5
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Y5
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPS      $0xb1, Y0, Y6
-	VBROADCASTSS   4(BX), Y7
-	VMULPS         Y7, Y6, Y6
-	VBROADCASTSS   (BX), Y7
-	VFMADDSUB132PS Y7, Y6, Y0
 	VPERMILPS      $0xb1, Y1, Y6
-	VBROADCASTSS   12(BX), Y7
+	VBROADCASTSS   12(SI), Y7
 	VMULPS         Y7, Y6, Y6
-	VBROADCASTSS   8(BX), Y7
+	VBROADCASTSS   8(SI), Y7
 	VFMADDSUB132PS Y7, Y6, Y1
 	VPERMILPS      $0xb1, Y2, Y6
-	VBROADCASTSS   20(BX), Y7
+	VBROADCASTSS   20(SI), Y7
 	VMULPS         Y7, Y6, Y6
-	VBROADCASTSS   16(BX), Y7
+	VBROADCASTSS   16(SI), Y7
 	VFMADDSUB132PS Y7, Y6, Y2
 	VPERMILPS      $0xb1, Y3, Y6
-	VBROADCASTSS   28(BX), Y7
+	VBROADCASTSS   28(SI), Y7
 	VMULPS         Y7, Y6, Y6
-	VBROADCASTSS   24(BX), Y7
+	VBROADCASTSS   24(SI), Y7
 	VFMADDSUB132PS Y7, Y6, Y3
 	VPERMILPS      $0xb1, Y4, Y6
-	VBROADCASTSS   36(BX), Y7
+	VBROADCASTSS   36(SI), Y7
 	VMULPS         Y7, Y6, Y6
-	VBROADCASTSS   32(BX), Y7
+	VBROADCASTSS   32(SI), Y7
 	VFMADDSUB132PS Y7, Y6, Y4
 	VPERMILPS      $0xb1, Y5, Y6
-	VBROADCASTSS   44(BX), Y7
+	VBROADCASTSS   44(SI), Y7
 	VMULPS         Y7, Y6, Y6
-	VBROADCASTSS   40(BX), Y7
+	VBROADCASTSS   40(SI), Y7
 	VFMADDSUB132PS Y7, Y6, Y5
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPS      $0xb1, Y0, Y6
+	VBROADCASTSS   4(SI), Y7
+	VMULPS         Y7, Y6, Y6
+	VBROADCASTSS   (SI), Y7
+	VFMADDSUB132PS Y7, Y6, Y0
 
+first_weighed:
 weighed:
 	VADDPS       Y3, Y0, Y6
 	VSUBPS       Y3, Y0, Y0
@@ -564,134 +924,260 @@ weighed:
 	VADDPS       Y1, Y2, Y6
 	VSUBPS       Y1, Y2, Y1
 	VADDPS       Y5, Y0, Y0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Y4, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Y6, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Y3, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Y0, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Y7, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Y1, (DI)(R11*1)
-	JMP          stored
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y6, (AX)(R14*1)
+	VMOVUPS      Y3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y7, (AX)(R14*1)
+	VMOVUPS      Y1, (AX)(R14*2)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y6, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y6, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y6, (AX)(R14*1)
+	VMOVNTPS Y3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y7, (AX)(R14*1)
+	VMOVNTPS Y1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y6, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000030, CX
-	ADDQ $0x00000030, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000030, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000038, DX
+	ADDQ $0x00000038, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000030, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix8F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix8F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix8F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix8F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           40(CX), R11
-	VMOVUPS        (R8)(R11*1), Y5
-	MOVQ           48(CX), R11
-	VMOVUPS        (R8)(R11*1), Y6
-	MOVQ           56(CX), R11
-	VMOVUPS        (R8)(R11*1), Y7
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           24(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	VMOVUPS (AX)(R14*2), Y5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y6
+	VMOVUPS (AX)(R14*1), Y7
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Y5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Y6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Y7
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPS      $0xb1, Y0, Y8
-	VBROADCASTSS   4(BX), Y9
-	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   (BX), Y9
-	VFMADDSUB132PS Y9, Y8, Y0
 	VPERMILPS      $0xb1, Y1, Y8
-	VBROADCASTSS   12(BX), Y9
+	VBROADCASTSS   12(SI), Y9
 	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   8(BX), Y9
+	VBROADCASTSS   8(SI), Y9
 	VFMADDSUB132PS Y9, Y8, Y1
 	VPERMILPS      $0xb1, Y2, Y8
-	VBROADCASTSS   20(BX), Y9
+	VBROADCASTSS   20(SI), Y9
 	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   16(BX), Y9
+	VBROADCASTSS   16(SI), Y9
 	VFMADDSUB132PS Y9, Y8, Y2
 	VPERMILPS      $0xb1, Y3, Y8
-	VBROADCASTSS   28(BX), Y9
+	VBROADCASTSS   28(SI), Y9
 	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   24(BX), Y9
+	VBROADCASTSS   24(SI), Y9
 	VFMADDSUB132PS Y9, Y8, Y3
 	VPERMILPS      $0xb1, Y4, Y8
-	VBROADCASTSS   36(BX), Y9
+	VBROADCASTSS   36(SI), Y9
 	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   32(BX), Y9
+	VBROADCASTSS   32(SI), Y9
 	VFMADDSUB132PS Y9, Y8, Y4
 	VPERMILPS      $0xb1, Y5, Y8
-	VBROADCASTSS   44(BX), Y9
+	VBROADCASTSS   44(SI), Y9
 	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   40(BX), Y9
+	VBROADCASTSS   40(SI), Y9
 	VFMADDSUB132PS Y9, Y8, Y5
 	VPERMILPS      $0xb1, Y6, Y8
-	VBROADCASTSS   52(BX), Y9
+	VBROADCASTSS   52(SI), Y9
 	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   48(BX), Y9
+	VBROADCASTSS   48(SI), Y9
 	VFMADDSUB132PS Y9, Y8, Y6
 	VPERMILPS      $0xb1, Y7, Y8
-	VBROADCASTSS   60(BX), Y9
+	VBROADCASTSS   60(SI), Y9
 	VMULPS         Y9, Y8, Y8
-	VBROADCASTSS   56(BX), Y9
+	VBROADCASTSS   56(SI), Y9
 	VFMADDSUB132PS Y9, Y8, Y7
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPS      $0xb1, Y0, Y8
+	VBROADCASTSS   4(SI), Y9
+	VMULPS         Y9, Y8, Y8
+	VBROADCASTSS   (SI), Y9
+	VFMADDSUB132PS Y9, Y8, Y0
 
+first_weighed:
 weighed:
 	VADDPS       Y4, Y0, Y8
 	VSUBPS       Y4, Y0, Y0
@@ -736,58 +1222,102 @@ weighed:
 	VSUBPS       Y1, Y4, Y1
 	VADDPS       Y2, Y9, Y4
 	VSUBPS       Y2, Y9, Y2
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Y5, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Y7, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Y3, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Y4, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Y6, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Y0, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Y1, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Y2, (DI)(R11*1)
-	JMP          stored
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y7, (AX)(R14*1)
+	VMOVUPS      Y3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y6, (AX)(R14*1)
+	VMOVUPS      Y0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, (AX)(R14*1)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y5, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y6, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y5, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y6, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y5, (AX)
+	VMOVNTPS Y7, (AX)(R14*1)
+	VMOVNTPS Y3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y6, (AX)(R14*1)
+	VMOVNTPS Y0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y5, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y6, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000040, CX
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000020, DX
-	ADDQ $0x00000040, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000048, DX
+	ADDQ $0x00000048, CX
+	ADDQ $0x00000028, BX
+	ADDQ $0x00000040, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	JMP entry
 
 DATA pair8<>+0(SB)/8, $0xbf3504f33f3504f3
 GLOBL pair8<>(SB), RODATA|NOPTR, $8
@@ -798,105 +1328,207 @@ GLOBL pair9<>(SB), RODATA|NOPTR, $8
 DATA pair10<>+0(SB)/8, $0xbf3504f3bf3504f3
 GLOBL pair10<>(SB), RODATA|NOPTR, $8
 
-// func radix10F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix10F32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix10F32YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix10F32YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           40(CX), R11
-	VMOVUPS        (R8)(R11*1), Y5
-	MOVQ           48(CX), R11
-	VMOVUPS        (R8)(R11*1), Y6
-	MOVQ           56(CX), R11
-	VMOVUPS        (R8)(R11*1), Y7
-	MOVQ           64(CX), R11
-	VMOVUPS        (R8)(R11*1), Y8
-	MOVQ           72(CX), R11
-	VMOVUPS        (R8)(R11*1), Y9
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           24(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           32(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	VMOVUPS (AX)(R14*2), Y5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y6
+	VMOVUPS (AX)(R14*1), Y7
+	VMOVUPS (AX)(R14*2), Y8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y9
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Y5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Y6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Y7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Y8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Y9
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPS      $0xb1, Y0, Y10
-	VBROADCASTSS   4(BX), Y11
-	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   (BX), Y11
-	VFMADDSUB132PS Y11, Y10, Y0
 	VPERMILPS      $0xb1, Y1, Y10
-	VBROADCASTSS   12(BX), Y11
+	VBROADCASTSS   12(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   8(BX), Y11
+	VBROADCASTSS   8(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y1
 	VPERMILPS      $0xb1, Y2, Y10
-	VBROADCASTSS   20(BX), Y11
+	VBROADCASTSS   20(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   16(BX), Y11
+	VBROADCASTSS   16(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y2
 	VPERMILPS      $0xb1, Y3, Y10
-	VBROADCASTSS   28(BX), Y11
+	VBROADCASTSS   28(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   24(BX), Y11
+	VBROADCASTSS   24(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y3
 	VPERMILPS      $0xb1, Y4, Y10
-	VBROADCASTSS   36(BX), Y11
+	VBROADCASTSS   36(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   32(BX), Y11
+	VBROADCASTSS   32(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y4
 	VPERMILPS      $0xb1, Y5, Y10
-	VBROADCASTSS   44(BX), Y11
+	VBROADCASTSS   44(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   40(BX), Y11
+	VBROADCASTSS   40(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y5
 	VPERMILPS      $0xb1, Y6, Y10
-	VBROADCASTSS   52(BX), Y11
+	VBROADCASTSS   52(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   48(BX), Y11
+	VBROADCASTSS   48(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y6
 	VPERMILPS      $0xb1, Y7, Y10
-	VBROADCASTSS   60(BX), Y11
+	VBROADCASTSS   60(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   56(BX), Y11
+	VBROADCASTSS   56(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y7
 	VPERMILPS      $0xb1, Y8, Y10
-	VBROADCASTSS   68(BX), Y11
+	VBROADCASTSS   68(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   64(BX), Y11
+	VBROADCASTSS   64(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y8
 	VPERMILPS      $0xb1, Y9, Y10
-	VBROADCASTSS   76(BX), Y11
+	VBROADCASTSS   76(SI), Y11
 	VMULPS         Y11, Y10, Y10
-	VBROADCASTSS   72(BX), Y11
+	VBROADCASTSS   72(SI), Y11
 	VFMADDSUB132PS Y11, Y10, Y9
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPS      $0xb1, Y0, Y10
+	VBROADCASTSS   4(SI), Y11
+	VMULPS         Y11, Y10, Y10
+	VBROADCASTSS   (SI), Y11
+	VFMADDSUB132PS Y11, Y10, Y0
 
+first_weighed:
 weighed:
 	VADDPS       Y5, Y0, Y10
 	VSUBPS       Y5, Y0, Y0
@@ -968,150 +1600,223 @@ weighed:
 	VSUBPS       Y2, Y10, Y2
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y3, Y0, Y0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Y6, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Y11, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Y7, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Y2, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Y9, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Y0, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Y12, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Y1, (DI)(R11*1)
-	MOVQ         64(AX), R11
-	VMOVUPS      Y5, (DI)(R11*1)
-	MOVQ         72(AX), R11
-	VMOVUPS      Y4, (DI)(R11*1)
-	JMP          stored
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y11, (AX)(R14*1)
+	VMOVUPS      Y7, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y9, (AX)(R14*1)
+	VMOVUPS      Y0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y12, (AX)
+	VMOVUPS      Y1, (AX)(R14*1)
+	VMOVUPS      Y5, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Y4, (AX)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y6, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y11, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y9, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Y12, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Y5, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y6, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y11, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y9, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Y12, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Y5, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y6, (AX)
+	VMOVNTPS Y11, (AX)(R14*1)
+	VMOVNTPS Y7, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y9, (AX)(R14*1)
+	VMOVNTPS Y0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y12, (AX)
+	VMOVNTPS Y1, (AX)(R14*1)
+	VMOVNTPS Y5, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y6, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y11, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y9, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Y12, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Y5, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000050, CX
-	ADDQ $0x00000050, AX
-	ADDQ $0x00000028, DX
-	ADDQ $0x00000050, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000058, DX
+	ADDQ $0x00000058, CX
+	ADDQ $0x00000030, BX
+	ADDQ $0x00000050, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func oddF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+constants:
+	JMP entry
+
+// func oddF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 // Requires: AVX, FMA3, MMX+
-TEXT ·oddF32YMM(SB), NOSPLIT, $0-104
+TEXT ·oddF32YMM(SB), NOSPLIT, $8-104
 	VBROADCASTSD pair2<>+0(SB), Y0
-	MOVQ         to+16(FP), AX
-	MOVQ         from+24(FP), CX
-	MOVQ         next+64(FP), DX
-	MOVQ         weights+32(FP), BX
-	MOVQ         count+40(FP), SI
+	MOVQ         to+16(FP), CX
+	MOVQ         from+24(FP), DX
+	MOVQ         next+64(FP), BX
+	MOVQ         weights+32(FP), SI
+	MOVQ         count+40(FP), DI
+	MOVQ         flags+72(FP), R8
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
 
 vector:
-	MOVQ           $0x00000000, R11
-	MOVQ           (CX)(R11*8), R12
-	VMOVUPS        (R8)(R12*1), Y1
-	CMPQ           weights+32(FP), $0x00
+	MOVQ           $0x00000000, AX
+	MOVQ           (DX)(AX*8), R13
+	VMOVUPS        (R10)(R13*1), Y1
+	TESTQ          $0x00000002, R8
 	JEQ            first
-	ADDQ           R11, R11
+	ADDQ           AX, AX
 	VPERMILPS      $0xb1, Y1, Y2
-	VBROADCASTSS   4(BX)(R11*4), Y3
+	VBROADCASTSS   4(SI)(AX*4), Y3
 	VMULPS         Y3, Y2, Y2
-	VBROADCASTSS   (BX)(R11*4), Y3
+	VBROADCASTSS   (SI)(AX*4), Y3
 	VFMADDSUB132PS Y3, Y2, Y1
 
 first:
 	VMOVAPS    Y1, Y2
-	MOVQ       (DX), R11
-	PREFETCHT0 (R9)(R11*1)
-	MOVQ       $0x00000001, R11
-	MOVQ       radix+80(FP), R12
-	MOVQ       room+96(FP), R13
-	DECQ       R12
+	MOVQ       (BX), AX
+	TESTQ      $0x00000008, R8
+	JNE        first_prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        first_prefetched
+
+first_prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+first_prefetched:
+	MOVQ $0x00000001, R13
+	MOVQ radix+80(FP), R14
+	MOVQ room+96(FP), R15
+	DECQ R14
 
 fold:
-	MOVQ           R11, R14
-	MOVQ           (CX)(R14*8), R15
-	VMOVUPS        (R8)(R15*1), Y3
-	CMPQ           weights+32(FP), $0x00
+	MOVQ           R13, AX
+	MOVQ           (DX)(AX*8), BP
+	VMOVUPS        (R10)(BP*1), Y3
+	TESTQ          $0x00000002, R8
 	JEQ            low
-	ADDQ           R14, R14
+	ADDQ           AX, AX
 	VPERMILPS      $0xb1, Y3, Y4
-	VBROADCASTSS   4(BX)(R14*4), Y5
+	VBROADCASTSS   4(SI)(AX*4), Y5
 	VMULPS         Y5, Y4, Y4
-	VBROADCASTSS   (BX)(R14*4), Y5
+	VBROADCASTSS   (SI)(AX*4), Y5
 	VFMADDSUB132PS Y5, Y4, Y3
 
 low:
-	MOVQ           R12, R14
-	MOVQ           (CX)(R14*8), R15
-	VMOVUPS        (R8)(R15*1), Y4
-	CMPQ           weights+32(FP), $0x00
+	MOVQ           R14, AX
+	MOVQ           (DX)(AX*8), BP
+	VMOVUPS        (R10)(BP*1), Y4
+	TESTQ          $0x00000002, R8
 	JEQ            high
-	ADDQ           R14, R14
+	ADDQ           AX, AX
 	VPERMILPS      $0xb1, Y4, Y5
-	VBROADCASTSS   4(BX)(R14*4), Y6
+	VBROADCASTSS   4(SI)(AX*4), Y6
 	VMULPS         Y6, Y5, Y5
-	VBROADCASTSS   (BX)(R14*4), Y6
+	VBROADCASTSS   (SI)(AX*4), Y6
 	VFMADDSUB132PS Y6, Y5, Y4
 
 high:
-	MOVQ       (DX)(R11*8), R14
-	PREFETCHT0 (R9)(R14*1)
-	VADDPS     Y4, Y3, Y5
-	VADDPS     Y5, Y2, Y2
-	VMOVUPS    Y5, (R13)
-	VSUBPS     Y4, Y3, Y3
-	VPERMILPS  $0xb1, Y3, Y3
-	VMULPS     Y0, Y3, Y3
-	VMOVUPS    Y3, 32(R13)
-	ADDQ       $0x00000040, R13
-	INCQ       R11
-	DECQ       R12
-	CMPQ       R11, R12
-	JLT        fold
-	MOVQ       (AX), R11
-	VMOVUPS    Y2, (DI)(R11*1)
-	MOVQ       $0x00000000, R11
-	MOVQ       circle+88(FP), R12
+	MOVQ       (BX)(R13*8), AX
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPS    Y4, Y3, Y5
+	VADDPS    Y5, Y2, Y2
+	VMOVUPS   Y5, (R15)
+	VSUBPS    Y4, Y3, Y3
+	VPERMILPS $0xb1, Y3, Y3
+	VMULPS    Y0, Y3, Y3
+	VMOVUPS   Y3, 32(R15)
+	ADDQ      $0x00000040, R15
+	INCQ      R13
+	DECQ      R14
+	CMPQ      R13, R14
+	JLT       fold
+	MOVQ      (CX), AX
+	VMOVUPS   Y2, (R9)(AX*1)
+	MOVQ      $0x00000000, AX
+	MOVQ      circle+88(FP), R13
 
 outputs:
 	VMOVAPS Y1, Y2
@@ -1122,153 +1827,168 @@ outputs:
 	VXORPS  Y1, Y1, Y7
 	VMOVAPS Y1, Y8
 	VXORPS  Y1, Y1, Y9
-	MOVQ    room+96(FP), R13
-	MOVQ    radix+80(FP), R14
-	SHRQ    $0x01, R14
+	MOVQ    room+96(FP), R14
+	MOVQ    radix+80(FP), R15
+	SHRQ    $0x01, R15
 
 products:
-	VMOVUPS      (R13), Y10
-	VBROADCASTSS (R12), Y11
+	VMOVUPS      (R14), Y10
+	VBROADCASTSS (R13), Y11
 	VFMADD231PS  Y11, Y10, Y2
-	VBROADCASTSS 8(R12), Y11
+	VBROADCASTSS 8(R13), Y11
 	VFMADD231PS  Y11, Y10, Y4
-	VBROADCASTSS 16(R12), Y11
+	VBROADCASTSS 16(R13), Y11
 	VFMADD231PS  Y11, Y10, Y6
-	VBROADCASTSS 24(R12), Y11
+	VBROADCASTSS 24(R13), Y11
 	VFMADD231PS  Y11, Y10, Y8
-	VMOVUPS      32(R13), Y10
-	VBROADCASTSS 4(R12), Y11
+	VMOVUPS      32(R14), Y10
+	VBROADCASTSS 4(R13), Y11
 	VFMADD231PS  Y11, Y10, Y3
-	VBROADCASTSS 12(R12), Y11
+	VBROADCASTSS 12(R13), Y11
 	VFMADD231PS  Y11, Y10, Y5
-	VBROADCASTSS 20(R12), Y11
+	VBROADCASTSS 20(R13), Y11
 	VFMADD231PS  Y11, Y10, Y7
-	VBROADCASTSS 28(R12), Y11
+	VBROADCASTSS 28(R13), Y11
 	VFMADD231PS  Y11, Y10, Y9
-	ADDQ         $0x00000040, R13
-	ADDQ         $0x00000020, R12
-	DECQ         R14
+	ADDQ         $0x00000040, R14
+	ADDQ         $0x00000020, R13
+	DECQ         R15
 	JNZ          products
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPS       Y3, Y2, Y10
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y10, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y10, (R9)(R15*1)
 	VSUBPS       Y3, Y2, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPS       Y5, Y4, Y2
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
 	VSUBPS       Y5, Y4, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPS       Y7, Y6, Y2
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
 	VSUBPS       Y7, Y6, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPS       Y9, Y8, Y2
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
 	VSUBPS       Y9, Y8, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
 	JMP          outputs
 
 summed:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
+	ADDQ $0x00000020, R9
+	ADDQ $0x00000020, R10
+	ADDQ $0x00000020, R11
+	SUBQ $0x20, R12
 	JGT  vector
-	MOVQ radix+80(FP), DI
-	LEAQ (CX)(DI*8), CX
-	LEAQ (AX)(DI*8), AX
-	LEAQ 4(DX)(DI*4), DX
-	LEAQ (BX)(DI*4), BX
-	LEAQ (BX)(DI*4), BX
-	DECQ SI
+	MOVQ radix+80(FP), AX
+	LEAQ (DX)(AX*8), DX
+	LEAQ (CX)(AX*8), CX
+	LEAQ 4(BX)(AX*4), BX
+	LEAQ (SI)(AX*4), SI
+	LEAQ (SI)(AX*4), SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func mixF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+// func mixF32YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 // Requires: AVX, FMA3, MMX+
 TEXT ·mixF32YMM(SB), NOSPLIT, $0-96
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dstStep+80(FP), R9
+	MOVQ srcStep+88(FP), R10
 
 entry:
-	MOVQ         dst+0(FP), DI
-	MOVQ         src+8(FP), R8
-	MOVQ         ahead+56(FP), R9
-	MOVQ         width+48(FP), R10
-	VBROADCASTSD (BX), Y0
-	VBROADCASTSD 8(BX), Y1
-	VBROADCASTSD 16(BX), Y2
-	VBROADCASTSD 24(BX), Y3
+	VBROADCASTSD (SI), Y0
+	VBROADCASTSD 8(SI), Y1
+	VBROADCASTSD 16(SI), Y2
+	VBROADCASTSD 24(SI), Y3
+	MOVQ         dst+0(FP), R11
+	ADDQ         (CX), R11
+	MOVQ         ahead+56(FP), R12
+	ADDQ         (BX), R12
+	MOVQ         src+8(FP), R13
+	ADDQ         (DX), R13
+	MOVQ         src+8(FP), R14
+	ADDQ         8(DX), R14
+	MOVQ         width+48(FP), R15
 
 vector:
-	MOVQ        (CX), R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (R13), Y4
 	VPERMILPS   $0xb1, Y4, Y5
 	VMULPS      Y1, Y5, Y5
 	VFMADD231PS Y0, Y4, Y5
-	MOVQ        8(CX), R11
-	VMOVUPS     (R8)(R11*1), Y4
+	ADDQ        R10, R13
+	VMOVUPS     (R14), Y4
 	VPERMILPS   $0xb1, Y4, Y6
 	VMULPS      Y3, Y6, Y6
 	VFMADD231PS Y2, Y4, Y6
-	MOVQ        (DX), R11
-	PREFETCHT0  (R9)(R11*1)
-	VADDPS      Y6, Y5, Y4
-	MOVQ        (AX), R11
-	CMPB        stream+72(FP), $0x00
-	JNE         stored_streaming
-	VMOVUPS     Y4, (DI)(R11*1)
-	JMP         stored
+	ADDQ        R10, R14
+	TESTQ       $0x00000008, R8
+	JNE         prefetched_if
+	PREFETCHT0  (R12)
+	JMP         prefetched
 
-stored_streaming:
-	VMOVNTPS Y4, (DI)(R11*1)
+prefetched_if:
+	LEAQ (R12), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPS  Y6, Y5, Y4
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	VMOVUPS Y4, (R11)
+	JMP     stored
+
+stored_if:
+	VMOVNTPS Y4, (R11)
 
 stored:
-	ADDQ dstStep+80(FP), DI
-	ADDQ srcStep+88(FP), R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
+	ADDQ R9, R11
+	ADDQ $0x00000020, R12
+	SUBQ $0x20, R15
 	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000020, BX
-	DECQ SI
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000008, CX
+	ADDQ $0x00000008, BX
+	ADDQ $0x00000020, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
@@ -1296,171 +2016,253 @@ vector:
 	VZEROUPPER
 	RET
 
-// func radix1F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix1F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix1F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix1F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Y0
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
 	VPERMILPD      $0x55, Y0, Y1
-	VBROADCASTSD   8(BX), Y2
+	VBROADCASTSD   8(SI), Y2
 	VMULPD         Y2, Y1, Y1
-	VBROADCASTSD   (BX), Y2
+	VBROADCASTSD   (SI), Y2
 	VFMADDSUB132PD Y2, Y1, Y0
 
+first_weighed:
 weighed:
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Y0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000008, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000010, CX
 	ADDQ $0x00000010, BX
-	DECQ SI
+	ADDQ $0x00000010, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix2F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix2F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix2F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix2F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
-	JEQ            weighed
-	VPERMILPD      $0x55, Y0, Y2
-	VBROADCASTSD   8(BX), Y3
-	VMULPD         Y3, Y2, Y2
-	VBROADCASTSD   (BX), Y3
-	VFMADDSUB132PD Y3, Y2, Y0
-	VPERMILPD      $0x55, Y1, Y2
-	VBROADCASTSD   24(BX), Y3
-	VMULPD         Y3, Y2, Y2
-	VBROADCASTSD   16(BX), Y3
-	VFMADDSUB132PD Y3, Y2, Y1
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Y0
+	MOVQ       16(DX), R14
+	VMOVUPS    (AX)(R14*1), Y1
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
 
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
+	JEQ            weighed
+	VPERMILPD      $0x55, Y1, Y2
+	VBROADCASTSD   24(SI), Y3
+	VMULPD         Y3, Y2, Y2
+	VBROADCASTSD   16(SI), Y3
+	VFMADDSUB132PD Y3, Y2, Y1
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPD      $0x55, Y0, Y2
+	VBROADCASTSD   8(SI), Y3
+	VMULPD         Y3, Y2, Y2
+	VBROADCASTSD   (SI), Y3
+	VFMADDSUB132PD Y3, Y2, Y0
+
+first_weighed:
 weighed:
 	VADDPD  Y1, Y0, Y2
 	VSUBPD  Y1, Y0, Y0
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Y2, (DI)(R11*1)
-	MOVQ    8(AX), R11
-	VMOVUPS Y0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000010, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000020, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000018, DX
+	ADDQ $0x00000018, CX
+	ADDQ $0x00000010, BX
+	ADDQ $0x00000020, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix3F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix3F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix3F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix3F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPD      $0x55, Y0, Y3
-	VBROADCASTSD   8(BX), Y4
-	VMULPD         Y4, Y3, Y3
-	VBROADCASTSD   (BX), Y4
-	VFMADDSUB132PD Y4, Y3, Y0
 	VPERMILPD      $0x55, Y1, Y3
-	VBROADCASTSD   24(BX), Y4
+	VBROADCASTSD   24(SI), Y4
 	VMULPD         Y4, Y3, Y3
-	VBROADCASTSD   16(BX), Y4
+	VBROADCASTSD   16(SI), Y4
 	VFMADDSUB132PD Y4, Y3, Y1
 	VPERMILPD      $0x55, Y2, Y3
-	VBROADCASTSD   40(BX), Y4
+	VBROADCASTSD   40(SI), Y4
 	VMULPD         Y4, Y3, Y3
-	VBROADCASTSD   32(BX), Y4
+	VBROADCASTSD   32(SI), Y4
 	VFMADDSUB132PD Y4, Y3, Y2
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPD      $0x55, Y0, Y3
+	VBROADCASTSD   8(SI), Y4
+	VMULPD         Y4, Y3, Y3
+	VBROADCASTSD   (SI), Y4
+	VFMADDSUB132PD Y4, Y3, Y0
 
+first_weighed:
 weighed:
 	VADDPD         Y2, Y1, Y3
 	VSUBPD         Y2, Y1, Y1
@@ -1473,38 +2275,64 @@ weighed:
 	VADDPD         Y1, Y2, Y4
 	VSUBPD         Y1, Y2, Y1
 	VADDPD         Y3, Y0, Y0
-	CMPB           stream+72(FP), $0x00
-	JNE            stored_streaming
-	MOVQ           (AX), R11
-	VMOVUPS        Y0, (DI)(R11*1)
-	MOVQ           8(AX), R11
-	VMOVUPS        Y4, (DI)(R11*1)
-	MOVQ           16(AX), R11
-	VMOVUPS        Y1, (DI)(R11*1)
-	JMP            stored
+	TESTQ          $0x00000001, R8
+	JNE            stored_if
+	LEAQ           (R9)(R13*1), AX
+	MOVQ           (CX), R14
+	TESTQ          R14, R14
+	JEQ            stored_off_by_table
+	ADDQ           8(CX), AX
+	VMOVUPS        Y0, (AX)
+	VMOVUPS        Y4, (AX)(R14*1)
+	VMOVUPS        Y1, (AX)(R14*2)
+	JMP            stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y4, (AX)(R14*1)
+	VMOVNTPS Y1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000018, CX
-	ADDQ $0x00000018, AX
-	ADDQ $0x00000010, DX
-	ADDQ $0x00000030, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000020, DX
+	ADDQ $0x00000020, CX
+	ADDQ $0x00000018, BX
+	ADDQ $0x00000030, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	JMP entry
 
 DATA pair11<>+0(SB)/8, $0xbfe0000000000000
 DATA pair11<>+8(SB)/8, $0xbfe0000000000000
@@ -1514,57 +2342,96 @@ DATA pair12<>+0(SB)/8, $0x3febb67ae8584caa
 DATA pair12<>+8(SB)/8, $0xbfebb67ae8584caa
 GLOBL pair12<>(SB), RODATA|NOPTR, $16
 
-// func radix4F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix4F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix4F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix4F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPD      $0x55, Y0, Y4
-	VBROADCASTSD   8(BX), Y5
-	VMULPD         Y5, Y4, Y4
-	VBROADCASTSD   (BX), Y5
-	VFMADDSUB132PD Y5, Y4, Y0
 	VPERMILPD      $0x55, Y1, Y4
-	VBROADCASTSD   24(BX), Y5
+	VBROADCASTSD   24(SI), Y5
 	VMULPD         Y5, Y4, Y4
-	VBROADCASTSD   16(BX), Y5
+	VBROADCASTSD   16(SI), Y5
 	VFMADDSUB132PD Y5, Y4, Y1
 	VPERMILPD      $0x55, Y2, Y4
-	VBROADCASTSD   40(BX), Y5
+	VBROADCASTSD   40(SI), Y5
 	VMULPD         Y5, Y4, Y4
-	VBROADCASTSD   32(BX), Y5
+	VBROADCASTSD   32(SI), Y5
 	VFMADDSUB132PD Y5, Y4, Y2
 	VPERMILPD      $0x55, Y3, Y4
-	VBROADCASTSD   56(BX), Y5
+	VBROADCASTSD   56(SI), Y5
 	VMULPD         Y5, Y4, Y4
-	VBROADCASTSD   48(BX), Y5
+	VBROADCASTSD   48(SI), Y5
 	VFMADDSUB132PD Y5, Y4, Y3
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPD      $0x55, Y0, Y4
+	VBROADCASTSD   8(SI), Y5
+	VMULPD         Y5, Y4, Y4
+	VBROADCASTSD   (SI), Y5
+	VFMADDSUB132PD Y5, Y4, Y0
 
+first_weighed:
 weighed:
 	VADDPD         Y2, Y0, Y4
 	VSUBPD         Y2, Y0, Y0
@@ -1577,107 +2444,212 @@ weighed:
 	VMOVAPS        Y0, Y5
 	VFMADD231PD    Y4, Y1, Y0
 	VFNMADD231PD   Y4, Y1, Y5
-	CMPB           stream+72(FP), $0x00
-	JNE            stored_streaming
-	MOVQ           (AX), R11
-	VMOVUPS        Y3, (DI)(R11*1)
-	MOVQ           8(AX), R11
-	VMOVUPS        Y0, (DI)(R11*1)
-	MOVQ           16(AX), R11
-	VMOVUPS        Y2, (DI)(R11*1)
-	MOVQ           24(AX), R11
-	VMOVUPS        Y5, (DI)(R11*1)
-	JMP            stored
+	TESTQ          $0x00000001, R8
+	JNE            stored_if
+	LEAQ           (R9)(R13*1), AX
+	MOVQ           (CX), R14
+	TESTQ          R14, R14
+	JEQ            stored_off_by_table
+	ADDQ           8(CX), AX
+	VMOVUPS        Y3, (AX)
+	VMOVUPS        Y0, (AX)(R14*1)
+	VMOVUPS        Y2, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y5, (AX)
+	JMP            stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y5, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y5, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y0, (AX)(R14*1)
+	VMOVNTPS Y2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y5, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y5, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000020, CX
-	ADDQ $0x00000020, AX
-	ADDQ $0x00000010, DX
-	ADDQ $0x00000040, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000028, DX
+	ADDQ $0x00000028, CX
+	ADDQ $0x00000018, BX
+	ADDQ $0x00000040, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	JMP entry
 
 DATA pair13<>+0(SB)/8, $0x3ff0000000000000
 DATA pair13<>+8(SB)/8, $0xbff0000000000000
 GLOBL pair13<>(SB), RODATA|NOPTR, $16
 
-// func radix5F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix5F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix5F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix5F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPD      $0x55, Y0, Y5
-	VBROADCASTSD   8(BX), Y6
-	VMULPD         Y6, Y5, Y5
-	VBROADCASTSD   (BX), Y6
-	VFMADDSUB132PD Y6, Y5, Y0
 	VPERMILPD      $0x55, Y1, Y5
-	VBROADCASTSD   24(BX), Y6
+	VBROADCASTSD   24(SI), Y6
 	VMULPD         Y6, Y5, Y5
-	VBROADCASTSD   16(BX), Y6
+	VBROADCASTSD   16(SI), Y6
 	VFMADDSUB132PD Y6, Y5, Y1
 	VPERMILPD      $0x55, Y2, Y5
-	VBROADCASTSD   40(BX), Y6
+	VBROADCASTSD   40(SI), Y6
 	VMULPD         Y6, Y5, Y5
-	VBROADCASTSD   32(BX), Y6
+	VBROADCASTSD   32(SI), Y6
 	VFMADDSUB132PD Y6, Y5, Y2
 	VPERMILPD      $0x55, Y3, Y5
-	VBROADCASTSD   56(BX), Y6
+	VBROADCASTSD   56(SI), Y6
 	VMULPD         Y6, Y5, Y5
-	VBROADCASTSD   48(BX), Y6
+	VBROADCASTSD   48(SI), Y6
 	VFMADDSUB132PD Y6, Y5, Y3
 	VPERMILPD      $0x55, Y4, Y5
-	VBROADCASTSD   72(BX), Y6
+	VBROADCASTSD   72(SI), Y6
 	VMULPD         Y6, Y5, Y5
-	VBROADCASTSD   64(BX), Y6
+	VBROADCASTSD   64(SI), Y6
 	VFMADDSUB132PD Y6, Y5, Y4
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPD      $0x55, Y0, Y5
+	VBROADCASTSD   8(SI), Y6
+	VMULPD         Y6, Y5, Y5
+	VBROADCASTSD   (SI), Y6
+	VFMADDSUB132PD Y6, Y5, Y0
 
+first_weighed:
 weighed:
 	VADDPD         Y4, Y1, Y5
 	VSUBPD         Y4, Y1, Y1
@@ -1709,46 +2681,80 @@ weighed:
 	VSUBPD         Y1, Y6, Y1
 	VADDPD         Y5, Y0, Y0
 	VADDPD         Y4, Y0, Y0
-	CMPB           stream+72(FP), $0x00
-	JNE            stored_streaming
-	MOVQ           (AX), R11
-	VMOVUPS        Y0, (DI)(R11*1)
-	MOVQ           8(AX), R11
-	VMOVUPS        Y7, (DI)(R11*1)
-	MOVQ           16(AX), R11
-	VMOVUPS        Y2, (DI)(R11*1)
-	MOVQ           24(AX), R11
-	VMOVUPS        Y1, (DI)(R11*1)
-	MOVQ           32(AX), R11
-	VMOVUPS        Y3, (DI)(R11*1)
-	JMP            stored
+	TESTQ          $0x00000001, R8
+	JNE            stored_if
+	LEAQ           (R9)(R13*1), AX
+	MOVQ           (CX), R14
+	TESTQ          R14, R14
+	JEQ            stored_off_by_table
+	ADDQ           8(CX), AX
+	VMOVUPS        Y0, (AX)
+	VMOVUPS        Y7, (AX)(R14*1)
+	VMOVUPS        Y2, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y1, (AX)
+	VMOVUPS        Y3, (AX)(R14*1)
+	JMP            stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y7, (AX)(R14*1)
+	VMOVNTPS Y2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y3, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000028, CX
-	ADDQ $0x00000028, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000050, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000030, DX
+	ADDQ $0x00000030, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000050, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	JMP entry
 
 DATA pair14<>+0(SB)/8, $0x3fd3c6ef372fe950
 DATA pair14<>+8(SB)/8, $0x3fd3c6ef372fe950
@@ -1770,73 +2776,147 @@ DATA pair18<>+0(SB)/8, $0xbfee6f0e134454ff
 DATA pair18<>+8(SB)/8, $0x3fee6f0e134454ff
 GLOBL pair18<>(SB), RODATA|NOPTR, $16
 
-// func radix6F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix6F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix6F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix6F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           40(CX), R11
-	VMOVUPS        (R8)(R11*1), Y5
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	VMOVUPS (AX)(R14*2), Y5
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Y5
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPD      $0x55, Y0, Y6
-	VBROADCASTSD   8(BX), Y7
-	VMULPD         Y7, Y6, Y6
-	VBROADCASTSD   (BX), Y7
-	VFMADDSUB132PD Y7, Y6, Y0
 	VPERMILPD      $0x55, Y1, Y6
-	VBROADCASTSD   24(BX), Y7
+	VBROADCASTSD   24(SI), Y7
 	VMULPD         Y7, Y6, Y6
-	VBROADCASTSD   16(BX), Y7
+	VBROADCASTSD   16(SI), Y7
 	VFMADDSUB132PD Y7, Y6, Y1
 	VPERMILPD      $0x55, Y2, Y6
-	VBROADCASTSD   40(BX), Y7
+	VBROADCASTSD   40(SI), Y7
 	VMULPD         Y7, Y6, Y6
-	VBROADCASTSD   32(BX), Y7
+	VBROADCASTSD   32(SI), Y7
 	VFMADDSUB132PD Y7, Y6, Y2
 	VPERMILPD      $0x55, Y3, Y6
-	VBROADCASTSD   56(BX), Y7
+	VBROADCASTSD   56(SI), Y7
 	VMULPD         Y7, Y6, Y6
-	VBROADCASTSD   48(BX), Y7
+	VBROADCASTSD   48(SI), Y7
 	VFMADDSUB132PD Y7, Y6, Y3
 	VPERMILPD      $0x55, Y4, Y6
-	VBROADCASTSD   72(BX), Y7
+	VBROADCASTSD   72(SI), Y7
 	VMULPD         Y7, Y6, Y6
-	VBROADCASTSD   64(BX), Y7
+	VBROADCASTSD   64(SI), Y7
 	VFMADDSUB132PD Y7, Y6, Y4
 	VPERMILPD      $0x55, Y5, Y6
-	VBROADCASTSD   88(BX), Y7
+	VBROADCASTSD   88(SI), Y7
 	VMULPD         Y7, Y6, Y6
-	VBROADCASTSD   80(BX), Y7
+	VBROADCASTSD   80(SI), Y7
 	VFMADDSUB132PD Y7, Y6, Y5
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPD      $0x55, Y0, Y6
+	VBROADCASTSD   8(SI), Y7
+	VMULPD         Y7, Y6, Y6
+	VBROADCASTSD   (SI), Y7
+	VFMADDSUB132PD Y7, Y6, Y0
 
+first_weighed:
 weighed:
 	VADDPD         Y3, Y0, Y6
 	VSUBPD         Y3, Y0, Y0
@@ -1866,134 +2946,260 @@ weighed:
 	VADDPD         Y1, Y2, Y6
 	VSUBPD         Y1, Y2, Y1
 	VADDPD         Y5, Y0, Y0
-	CMPB           stream+72(FP), $0x00
-	JNE            stored_streaming
-	MOVQ           (AX), R11
-	VMOVUPS        Y4, (DI)(R11*1)
-	MOVQ           8(AX), R11
-	VMOVUPS        Y6, (DI)(R11*1)
-	MOVQ           16(AX), R11
-	VMOVUPS        Y3, (DI)(R11*1)
-	MOVQ           24(AX), R11
-	VMOVUPS        Y0, (DI)(R11*1)
-	MOVQ           32(AX), R11
-	VMOVUPS        Y7, (DI)(R11*1)
-	MOVQ           40(AX), R11
-	VMOVUPS        Y1, (DI)(R11*1)
-	JMP            stored
+	TESTQ          $0x00000001, R8
+	JNE            stored_if
+	LEAQ           (R9)(R13*1), AX
+	MOVQ           (CX), R14
+	TESTQ          R14, R14
+	JEQ            stored_off_by_table
+	ADDQ           8(CX), AX
+	VMOVUPS        Y4, (AX)
+	VMOVUPS        Y6, (AX)(R14*1)
+	VMOVUPS        Y3, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y0, (AX)
+	VMOVUPS        Y7, (AX)(R14*1)
+	VMOVUPS        Y1, (AX)(R14*2)
+	JMP            stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y6, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y6, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y6, (AX)(R14*1)
+	VMOVNTPS Y3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y7, (AX)(R14*1)
+	VMOVNTPS Y1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y6, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000030, CX
-	ADDQ $0x00000030, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000060, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000038, DX
+	ADDQ $0x00000038, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000060, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix8F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix8F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix8F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix8F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           40(CX), R11
-	VMOVUPS        (R8)(R11*1), Y5
-	MOVQ           48(CX), R11
-	VMOVUPS        (R8)(R11*1), Y6
-	MOVQ           56(CX), R11
-	VMOVUPS        (R8)(R11*1), Y7
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           24(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	VMOVUPS (AX)(R14*2), Y5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y6
+	VMOVUPS (AX)(R14*1), Y7
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Y5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Y6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Y7
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPD      $0x55, Y0, Y8
-	VBROADCASTSD   8(BX), Y9
-	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   (BX), Y9
-	VFMADDSUB132PD Y9, Y8, Y0
 	VPERMILPD      $0x55, Y1, Y8
-	VBROADCASTSD   24(BX), Y9
+	VBROADCASTSD   24(SI), Y9
 	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   16(BX), Y9
+	VBROADCASTSD   16(SI), Y9
 	VFMADDSUB132PD Y9, Y8, Y1
 	VPERMILPD      $0x55, Y2, Y8
-	VBROADCASTSD   40(BX), Y9
+	VBROADCASTSD   40(SI), Y9
 	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   32(BX), Y9
+	VBROADCASTSD   32(SI), Y9
 	VFMADDSUB132PD Y9, Y8, Y2
 	VPERMILPD      $0x55, Y3, Y8
-	VBROADCASTSD   56(BX), Y9
+	VBROADCASTSD   56(SI), Y9
 	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   48(BX), Y9
+	VBROADCASTSD   48(SI), Y9
 	VFMADDSUB132PD Y9, Y8, Y3
 	VPERMILPD      $0x55, Y4, Y8
-	VBROADCASTSD   72(BX), Y9
+	VBROADCASTSD   72(SI), Y9
 	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   64(BX), Y9
+	VBROADCASTSD   64(SI), Y9
 	VFMADDSUB132PD Y9, Y8, Y4
 	VPERMILPD      $0x55, Y5, Y8
-	VBROADCASTSD   88(BX), Y9
+	VBROADCASTSD   88(SI), Y9
 	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   80(BX), Y9
+	VBROADCASTSD   80(SI), Y9
 	VFMADDSUB132PD Y9, Y8, Y5
 	VPERMILPD      $0x55, Y6, Y8
-	VBROADCASTSD   104(BX), Y9
+	VBROADCASTSD   104(SI), Y9
 	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   96(BX), Y9
+	VBROADCASTSD   96(SI), Y9
 	VFMADDSUB132PD Y9, Y8, Y6
 	VPERMILPD      $0x55, Y7, Y8
-	VBROADCASTSD   120(BX), Y9
+	VBROADCASTSD   120(SI), Y9
 	VMULPD         Y9, Y8, Y8
-	VBROADCASTSD   112(BX), Y9
+	VBROADCASTSD   112(SI), Y9
 	VFMADDSUB132PD Y9, Y8, Y7
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPD      $0x55, Y0, Y8
+	VBROADCASTSD   8(SI), Y9
+	VMULPD         Y9, Y8, Y8
+	VBROADCASTSD   (SI), Y9
+	VFMADDSUB132PD Y9, Y8, Y0
 
+first_weighed:
 weighed:
 	VADDPD         Y4, Y0, Y8
 	VSUBPD         Y4, Y0, Y0
@@ -2038,58 +3244,102 @@ weighed:
 	VSUBPD         Y1, Y4, Y1
 	VADDPD         Y2, Y9, Y4
 	VSUBPD         Y2, Y9, Y2
-	CMPB           stream+72(FP), $0x00
-	JNE            stored_streaming
-	MOVQ           (AX), R11
-	VMOVUPS        Y5, (DI)(R11*1)
-	MOVQ           8(AX), R11
-	VMOVUPS        Y7, (DI)(R11*1)
-	MOVQ           16(AX), R11
-	VMOVUPS        Y3, (DI)(R11*1)
-	MOVQ           24(AX), R11
-	VMOVUPS        Y4, (DI)(R11*1)
-	MOVQ           32(AX), R11
-	VMOVUPS        Y6, (DI)(R11*1)
-	MOVQ           40(AX), R11
-	VMOVUPS        Y0, (DI)(R11*1)
-	MOVQ           48(AX), R11
-	VMOVUPS        Y1, (DI)(R11*1)
-	MOVQ           56(AX), R11
-	VMOVUPS        Y2, (DI)(R11*1)
-	JMP            stored
+	TESTQ          $0x00000001, R8
+	JNE            stored_if
+	LEAQ           (R9)(R13*1), AX
+	MOVQ           (CX), R14
+	TESTQ          R14, R14
+	JEQ            stored_off_by_table
+	ADDQ           8(CX), AX
+	VMOVUPS        Y5, (AX)
+	VMOVUPS        Y7, (AX)(R14*1)
+	VMOVUPS        Y3, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y4, (AX)
+	VMOVUPS        Y6, (AX)(R14*1)
+	VMOVUPS        Y0, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y1, (AX)
+	VMOVUPS        Y2, (AX)(R14*1)
+	JMP            stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y5, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y6, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y5, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y6, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y5, (AX)
+	VMOVNTPS Y7, (AX)(R14*1)
+	VMOVNTPS Y3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y6, (AX)(R14*1)
+	VMOVNTPS Y0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y5, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y6, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000040, CX
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000020, DX
-	ADDQ $0x00000080, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000048, DX
+	ADDQ $0x00000048, CX
+	ADDQ $0x00000028, BX
+	ADDQ $0x00000080, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	JMP entry
 
 DATA pair19<>+0(SB)/8, $0x3fe6a09e667f3bcd
 DATA pair19<>+8(SB)/8, $0xbfe6a09e667f3bcd
@@ -2103,105 +3353,207 @@ DATA pair21<>+0(SB)/8, $0xbfe6a09e667f3bcd
 DATA pair21<>+8(SB)/8, $0xbfe6a09e667f3bcd
 GLOBL pair21<>(SB), RODATA|NOPTR, $16
 
-// func radix10F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix10F64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·radix10F64YMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix10F64YMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ           (CX), R11
-	VMOVUPS        (R8)(R11*1), Y0
-	MOVQ           8(CX), R11
-	VMOVUPS        (R8)(R11*1), Y1
-	MOVQ           16(CX), R11
-	VMOVUPS        (R8)(R11*1), Y2
-	MOVQ           24(CX), R11
-	VMOVUPS        (R8)(R11*1), Y3
-	MOVQ           32(CX), R11
-	VMOVUPS        (R8)(R11*1), Y4
-	MOVQ           40(CX), R11
-	VMOVUPS        (R8)(R11*1), Y5
-	MOVQ           48(CX), R11
-	VMOVUPS        (R8)(R11*1), Y6
-	MOVQ           56(CX), R11
-	VMOVUPS        (R8)(R11*1), Y7
-	MOVQ           64(CX), R11
-	VMOVUPS        (R8)(R11*1), Y8
-	MOVQ           72(CX), R11
-	VMOVUPS        (R8)(R11*1), Y9
-	MOVQ           (DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           8(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           16(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           24(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	MOVQ           32(DX), R11
-	PREFETCHT0     (R9)(R11*1)
-	CMPQ           weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS (AX)(R14*1), Y1
+	VMOVUPS (AX)(R14*2), Y2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y3
+	VMOVUPS (AX)(R14*1), Y4
+	VMOVUPS (AX)(R14*2), Y5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y6
+	VMOVUPS (AX)(R14*1), Y7
+	VMOVUPS (AX)(R14*2), Y8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Y9
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Y0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Y1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Y2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Y3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Y4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Y5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Y6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Y7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Y8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Y9
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ          $0x00000002, R8
 	JEQ            weighed
-	VPERMILPD      $0x55, Y0, Y10
-	VBROADCASTSD   8(BX), Y11
-	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   (BX), Y11
-	VFMADDSUB132PD Y11, Y10, Y0
 	VPERMILPD      $0x55, Y1, Y10
-	VBROADCASTSD   24(BX), Y11
+	VBROADCASTSD   24(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   16(BX), Y11
+	VBROADCASTSD   16(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y1
 	VPERMILPD      $0x55, Y2, Y10
-	VBROADCASTSD   40(BX), Y11
+	VBROADCASTSD   40(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   32(BX), Y11
+	VBROADCASTSD   32(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y2
 	VPERMILPD      $0x55, Y3, Y10
-	VBROADCASTSD   56(BX), Y11
+	VBROADCASTSD   56(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   48(BX), Y11
+	VBROADCASTSD   48(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y3
 	VPERMILPD      $0x55, Y4, Y10
-	VBROADCASTSD   72(BX), Y11
+	VBROADCASTSD   72(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   64(BX), Y11
+	VBROADCASTSD   64(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y4
 	VPERMILPD      $0x55, Y5, Y10
-	VBROADCASTSD   88(BX), Y11
+	VBROADCASTSD   88(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   80(BX), Y11
+	VBROADCASTSD   80(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y5
 	VPERMILPD      $0x55, Y6, Y10
-	VBROADCASTSD   104(BX), Y11
+	VBROADCASTSD   104(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   96(BX), Y11
+	VBROADCASTSD   96(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y6
 	VPERMILPD      $0x55, Y7, Y10
-	VBROADCASTSD   120(BX), Y11
+	VBROADCASTSD   120(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   112(BX), Y11
+	VBROADCASTSD   112(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y7
 	VPERMILPD      $0x55, Y8, Y10
-	VBROADCASTSD   136(BX), Y11
+	VBROADCASTSD   136(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   128(BX), Y11
+	VBROADCASTSD   128(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y8
 	VPERMILPD      $0x55, Y9, Y10
-	VBROADCASTSD   152(BX), Y11
+	VBROADCASTSD   152(SI), Y11
 	VMULPD         Y11, Y10, Y10
-	VBROADCASTSD   144(BX), Y11
+	VBROADCASTSD   144(SI), Y11
 	VFMADDSUB132PD Y11, Y10, Y9
+	TESTQ          $0x00000004, R8
+	JEQ            first_weighed
+	VPERMILPD      $0x55, Y0, Y10
+	VBROADCASTSD   8(SI), Y11
+	VMULPD         Y11, Y10, Y10
+	VBROADCASTSD   (SI), Y11
+	VFMADDSUB132PD Y11, Y10, Y0
 
+first_weighed:
 weighed:
 	VADDPD         Y5, Y0, Y10
 	VSUBPD         Y5, Y0, Y0
@@ -2273,150 +3625,223 @@ weighed:
 	VSUBPD         Y2, Y10, Y2
 	VADDPD         Y8, Y0, Y0
 	VADDPD         Y3, Y0, Y0
-	CMPB           stream+72(FP), $0x00
-	JNE            stored_streaming
-	MOVQ           (AX), R11
-	VMOVUPS        Y6, (DI)(R11*1)
-	MOVQ           8(AX), R11
-	VMOVUPS        Y11, (DI)(R11*1)
-	MOVQ           16(AX), R11
-	VMOVUPS        Y7, (DI)(R11*1)
-	MOVQ           24(AX), R11
-	VMOVUPS        Y2, (DI)(R11*1)
-	MOVQ           32(AX), R11
-	VMOVUPS        Y9, (DI)(R11*1)
-	MOVQ           40(AX), R11
-	VMOVUPS        Y0, (DI)(R11*1)
-	MOVQ           48(AX), R11
-	VMOVUPS        Y12, (DI)(R11*1)
-	MOVQ           56(AX), R11
-	VMOVUPS        Y1, (DI)(R11*1)
-	MOVQ           64(AX), R11
-	VMOVUPS        Y5, (DI)(R11*1)
-	MOVQ           72(AX), R11
-	VMOVUPS        Y4, (DI)(R11*1)
-	JMP            stored
+	TESTQ          $0x00000001, R8
+	JNE            stored_if
+	LEAQ           (R9)(R13*1), AX
+	MOVQ           (CX), R14
+	TESTQ          R14, R14
+	JEQ            stored_off_by_table
+	ADDQ           8(CX), AX
+	VMOVUPS        Y6, (AX)
+	VMOVUPS        Y11, (AX)(R14*1)
+	VMOVUPS        Y7, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y2, (AX)
+	VMOVUPS        Y9, (AX)(R14*1)
+	VMOVUPS        Y0, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y12, (AX)
+	VMOVUPS        Y1, (AX)(R14*1)
+	VMOVUPS        Y5, (AX)(R14*2)
+	LEAQ           (AX)(R14*2), AX
+	ADDQ           R14, AX
+	VMOVUPS        Y4, (AX)
+	JMP            stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Y6, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Y11, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Y7, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Y2, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Y9, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Y0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Y12, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Y1, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Y5, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Y4, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Y6, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Y11, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Y7, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Y2, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Y9, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Y0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Y12, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Y1, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Y5, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Y4, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Y6, (AX)
+	VMOVNTPS Y11, (AX)(R14*1)
+	VMOVNTPS Y7, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y9, (AX)(R14*1)
+	VMOVNTPS Y0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y12, (AX)
+	VMOVNTPS Y1, (AX)(R14*1)
+	VMOVNTPS Y5, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Y4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Y6, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Y11, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Y7, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Y2, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Y9, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Y0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Y12, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Y1, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Y5, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Y4, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
-	JGT  vector
-	ADDQ $0x00000050, CX
-	ADDQ $0x00000050, AX
-	ADDQ $0x00000028, DX
-	ADDQ $0x000000a0, BX
-	DECQ SI
+	ADDQ $0x00000020, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000058, DX
+	ADDQ $0x00000058, CX
+	ADDQ $0x00000030, BX
+	ADDQ $0x000000a0, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func oddF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+constants:
+	JMP entry
+
+// func oddF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 // Requires: AVX, FMA3, MMX+
-TEXT ·oddF64YMM(SB), NOSPLIT, $0-104
+TEXT ·oddF64YMM(SB), NOSPLIT, $8-104
 	VBROADCASTF128 pair13<>+0(SB), Y0
-	MOVQ           to+16(FP), AX
-	MOVQ           from+24(FP), CX
-	MOVQ           next+64(FP), DX
-	MOVQ           weights+32(FP), BX
-	MOVQ           count+40(FP), SI
+	MOVQ           to+16(FP), CX
+	MOVQ           from+24(FP), DX
+	MOVQ           next+64(FP), BX
+	MOVQ           weights+32(FP), SI
+	MOVQ           count+40(FP), DI
+	MOVQ           flags+72(FP), R8
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
 
 vector:
-	MOVQ           $0x00000000, R11
-	MOVQ           (CX)(R11*8), R12
-	VMOVUPS        (R8)(R12*1), Y1
-	CMPQ           weights+32(FP), $0x00
+	MOVQ           $0x00000000, AX
+	MOVQ           (DX)(AX*8), R13
+	VMOVUPS        (R10)(R13*1), Y1
+	TESTQ          $0x00000002, R8
 	JEQ            first
-	ADDQ           R11, R11
+	ADDQ           AX, AX
 	VPERMILPD      $0x55, Y1, Y2
-	VBROADCASTSD   8(BX)(R11*8), Y3
+	VBROADCASTSD   8(SI)(AX*8), Y3
 	VMULPD         Y3, Y2, Y2
-	VBROADCASTSD   (BX)(R11*8), Y3
+	VBROADCASTSD   (SI)(AX*8), Y3
 	VFMADDSUB132PD Y3, Y2, Y1
 
 first:
 	VMOVAPS    Y1, Y2
-	MOVQ       (DX), R11
-	PREFETCHT0 (R9)(R11*1)
-	MOVQ       $0x00000001, R11
-	MOVQ       radix+80(FP), R12
-	MOVQ       room+96(FP), R13
-	DECQ       R12
+	MOVQ       (BX), AX
+	TESTQ      $0x00000008, R8
+	JNE        first_prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        first_prefetched
+
+first_prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+first_prefetched:
+	MOVQ $0x00000001, R13
+	MOVQ radix+80(FP), R14
+	MOVQ room+96(FP), R15
+	DECQ R14
 
 fold:
-	MOVQ           R11, R14
-	MOVQ           (CX)(R14*8), R15
-	VMOVUPS        (R8)(R15*1), Y3
-	CMPQ           weights+32(FP), $0x00
+	MOVQ           R13, AX
+	MOVQ           (DX)(AX*8), BP
+	VMOVUPS        (R10)(BP*1), Y3
+	TESTQ          $0x00000002, R8
 	JEQ            low
-	ADDQ           R14, R14
+	ADDQ           AX, AX
 	VPERMILPD      $0x55, Y3, Y4
-	VBROADCASTSD   8(BX)(R14*8), Y5
+	VBROADCASTSD   8(SI)(AX*8), Y5
 	VMULPD         Y5, Y4, Y4
-	VBROADCASTSD   (BX)(R14*8), Y5
+	VBROADCASTSD   (SI)(AX*8), Y5
 	VFMADDSUB132PD Y5, Y4, Y3
 
 low:
-	MOVQ           R12, R14
-	MOVQ           (CX)(R14*8), R15
-	VMOVUPS        (R8)(R15*1), Y4
-	CMPQ           weights+32(FP), $0x00
+	MOVQ           R14, AX
+	MOVQ           (DX)(AX*8), BP
+	VMOVUPS        (R10)(BP*1), Y4
+	TESTQ          $0x00000002, R8
 	JEQ            high
-	ADDQ           R14, R14
+	ADDQ           AX, AX
 	VPERMILPD      $0x55, Y4, Y5
-	VBROADCASTSD   8(BX)(R14*8), Y6
+	VBROADCASTSD   8(SI)(AX*8), Y6
 	VMULPD         Y6, Y5, Y5
-	VBROADCASTSD   (BX)(R14*8), Y6
+	VBROADCASTSD   (SI)(AX*8), Y6
 	VFMADDSUB132PD Y6, Y5, Y4
 
 high:
-	MOVQ       (DX)(R11*8), R14
-	PREFETCHT0 (R9)(R14*1)
-	VADDPD     Y4, Y3, Y5
-	VADDPD     Y5, Y2, Y2
-	VMOVUPS    Y5, (R13)
-	VSUBPD     Y4, Y3, Y3
-	VPERMILPD  $0x55, Y3, Y3
-	VMULPD     Y0, Y3, Y3
-	VMOVUPS    Y3, 32(R13)
-	ADDQ       $0x00000040, R13
-	INCQ       R11
-	DECQ       R12
-	CMPQ       R11, R12
-	JLT        fold
-	MOVQ       (AX), R11
-	VMOVUPS    Y2, (DI)(R11*1)
-	MOVQ       $0x00000000, R11
-	MOVQ       circle+88(FP), R12
+	MOVQ       (BX)(R13*8), AX
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPD    Y4, Y3, Y5
+	VADDPD    Y5, Y2, Y2
+	VMOVUPS   Y5, (R15)
+	VSUBPD    Y4, Y3, Y3
+	VPERMILPD $0x55, Y3, Y3
+	VMULPD    Y0, Y3, Y3
+	VMOVUPS   Y3, 32(R15)
+	ADDQ      $0x00000040, R15
+	INCQ      R13
+	DECQ      R14
+	CMPQ      R13, R14
+	JLT       fold
+	MOVQ      (CX), AX
+	VMOVUPS   Y2, (R9)(AX*1)
+	MOVQ      $0x00000000, AX
+	MOVQ      circle+88(FP), R13
 
 outputs:
 	VMOVAPS Y1, Y2
@@ -2427,153 +3852,168 @@ outputs:
 	VXORPS  Y1, Y1, Y7
 	VMOVAPS Y1, Y8
 	VXORPS  Y1, Y1, Y9
-	MOVQ    room+96(FP), R13
-	MOVQ    radix+80(FP), R14
-	SHRQ    $0x01, R14
+	MOVQ    room+96(FP), R14
+	MOVQ    radix+80(FP), R15
+	SHRQ    $0x01, R15
 
 products:
-	VMOVUPS      (R13), Y10
-	VBROADCASTSD (R12), Y11
+	VMOVUPS      (R14), Y10
+	VBROADCASTSD (R13), Y11
 	VFMADD231PD  Y11, Y10, Y2
-	VBROADCASTSD 16(R12), Y11
+	VBROADCASTSD 16(R13), Y11
 	VFMADD231PD  Y11, Y10, Y4
-	VBROADCASTSD 32(R12), Y11
+	VBROADCASTSD 32(R13), Y11
 	VFMADD231PD  Y11, Y10, Y6
-	VBROADCASTSD 48(R12), Y11
+	VBROADCASTSD 48(R13), Y11
 	VFMADD231PD  Y11, Y10, Y8
-	VMOVUPS      32(R13), Y10
-	VBROADCASTSD 8(R12), Y11
+	VMOVUPS      32(R14), Y10
+	VBROADCASTSD 8(R13), Y11
 	VFMADD231PD  Y11, Y10, Y3
-	VBROADCASTSD 24(R12), Y11
+	VBROADCASTSD 24(R13), Y11
 	VFMADD231PD  Y11, Y10, Y5
-	VBROADCASTSD 40(R12), Y11
+	VBROADCASTSD 40(R13), Y11
 	VFMADD231PD  Y11, Y10, Y7
-	VBROADCASTSD 56(R12), Y11
+	VBROADCASTSD 56(R13), Y11
 	VFMADD231PD  Y11, Y10, Y9
+	ADDQ         $0x00000040, R14
 	ADDQ         $0x00000040, R13
-	ADDQ         $0x00000040, R12
-	DECQ         R14
+	DECQ         R15
 	JNZ          products
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPD       Y3, Y2, Y10
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y10, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y10, (R9)(R15*1)
 	VSUBPD       Y3, Y2, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPD       Y5, Y4, Y2
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
 	VSUBPD       Y5, Y4, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPD       Y7, Y6, Y2
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
 	VSUBPD       Y7, Y6, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
-	INCQ         R11
-	MOVQ         radix+80(FP), R13
-	SUBQ         R11, R13
+	INCQ         AX
+	MOVQ         radix+80(FP), R14
+	SUBQ         AX, R14
 	VADDPD       Y9, Y8, Y2
-	MOVQ         (AX)(R11*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
+	MOVQ         (CX)(AX*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
 	VSUBPD       Y9, Y8, Y2
-	MOVQ         (AX)(R13*8), R14
-	VMOVUPS      Y2, (DI)(R14*1)
-	DECQ         R13
-	CMPQ         R11, R13
+	MOVQ         (CX)(R14*8), R15
+	VMOVUPS      Y2, (R9)(R15*1)
+	DECQ         R14
+	CMPQ         AX, R14
 	JEQ          summed
 	JMP          outputs
 
 summed:
-	ADDQ $0x20, DI
-	ADDQ $0x20, R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
+	ADDQ $0x00000020, R9
+	ADDQ $0x00000020, R10
+	ADDQ $0x00000020, R11
+	SUBQ $0x20, R12
 	JGT  vector
-	MOVQ radix+80(FP), DI
-	LEAQ (CX)(DI*8), CX
-	LEAQ (AX)(DI*8), AX
-	LEAQ 4(DX)(DI*4), DX
-	LEAQ (BX)(DI*8), BX
-	LEAQ (BX)(DI*8), BX
-	DECQ SI
+	MOVQ radix+80(FP), AX
+	LEAQ (DX)(AX*8), DX
+	LEAQ (CX)(AX*8), CX
+	LEAQ 4(BX)(AX*4), BX
+	LEAQ (SI)(AX*8), SI
+	LEAQ (SI)(AX*8), SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func mixF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+// func mixF64YMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 // Requires: AVX, FMA3, MMX+
 TEXT ·mixF64YMM(SB), NOSPLIT, $0-96
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dstStep+80(FP), R9
+	MOVQ srcStep+88(FP), R10
 
 entry:
-	MOVQ           dst+0(FP), DI
-	MOVQ           src+8(FP), R8
-	MOVQ           ahead+56(FP), R9
-	MOVQ           width+48(FP), R10
-	VBROADCASTF128 (BX), Y0
-	VBROADCASTF128 16(BX), Y1
-	VBROADCASTF128 32(BX), Y2
-	VBROADCASTF128 48(BX), Y3
+	VBROADCASTF128 (SI), Y0
+	VBROADCASTF128 16(SI), Y1
+	VBROADCASTF128 32(SI), Y2
+	VBROADCASTF128 48(SI), Y3
+	MOVQ           dst+0(FP), R11
+	ADDQ           (CX), R11
+	MOVQ           ahead+56(FP), R12
+	ADDQ           (BX), R12
+	MOVQ           src+8(FP), R13
+	ADDQ           (DX), R13
+	MOVQ           src+8(FP), R14
+	ADDQ           8(DX), R14
+	MOVQ           width+48(FP), R15
 
 vector:
-	MOVQ        (CX), R11
-	VMOVUPS     (R8)(R11*1), Y4
+	VMOVUPS     (R13), Y4
 	VPERMILPD   $0x55, Y4, Y5
 	VMULPD      Y1, Y5, Y5
 	VFMADD231PD Y0, Y4, Y5
-	MOVQ        8(CX), R11
-	VMOVUPS     (R8)(R11*1), Y4
+	ADDQ        R10, R13
+	VMOVUPS     (R14), Y4
 	VPERMILPD   $0x55, Y4, Y6
 	VMULPD      Y3, Y6, Y6
 	VFMADD231PD Y2, Y4, Y6
-	MOVQ        (DX), R11
-	PREFETCHT0  (R9)(R11*1)
-	VADDPD      Y6, Y5, Y4
-	MOVQ        (AX), R11
-	CMPB        stream+72(FP), $0x00
-	JNE         stored_streaming
-	VMOVUPS     Y4, (DI)(R11*1)
-	JMP         stored
+	ADDQ        R10, R14
+	TESTQ       $0x00000008, R8
+	JNE         prefetched_if
+	PREFETCHT0  (R12)
+	JMP         prefetched
 
-stored_streaming:
-	VMOVNTPS Y4, (DI)(R11*1)
+prefetched_if:
+	LEAQ (R12), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPD  Y6, Y5, Y4
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	VMOVUPS Y4, (R11)
+	JMP     stored
+
+stored_if:
+	VMOVNTPS Y4, (R11)
 
 stored:
-	ADDQ dstStep+80(FP), DI
-	ADDQ srcStep+88(FP), R8
-	ADDQ $0x20, R9
-	SUBQ $0x20, R10
+	ADDQ R9, R11
+	ADDQ $0x00000020, R12
+	SUBQ $0x20, R15
 	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000040, BX
-	DECQ SI
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000008, CX
+	ADDQ $0x00000008, BX
+	ADDQ $0x00000040, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
@@ -2613,32 +4053,32 @@ TEXT ·gather4YMM(SB), NOSPLIT, $0-49
 	SUBQ $0x08, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x04, R8, R10
-	ADDQ       data+8(FP), R10
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x04, R10, R9
+	ADDQ       data+8(FP), R9
 	MOVQ       (CX), R11
-	VMOVUPS    (R10)(R11*1), Y0
+	VMOVUPS    (R9)(R11*1), Y0
 	MOVQ       8(CX), R11
-	VMOVUPS    (R10)(R11*1), Y1
+	VMOVUPS    (R9)(R11*1), Y1
 	MOVQ       16(CX), R11
-	VMOVUPS    (R10)(R11*1), Y2
+	VMOVUPS    (R9)(R11*1), Y2
 	MOVQ       24(CX), R11
-	VMOVUPS    (R10)(R11*1), Y3
+	VMOVUPS    (R9)(R11*1), Y3
 	MOVQ       32(CX), R11
-	VMOVUPS    (R10)(R11*1), Y4
+	VMOVUPS    (R9)(R11*1), Y4
 	MOVQ       40(CX), R11
-	VMOVUPS    (R10)(R11*1), Y5
+	VMOVUPS    (R9)(R11*1), Y5
 	MOVQ       48(CX), R11
-	VMOVUPS    (R10)(R11*1), Y6
+	VMOVUPS    (R9)(R11*1), Y6
 	MOVQ       56(CX), R11
-	VMOVUPS    (R10)(R11*1), Y7
+	VMOVUPS    (R9)(R11*1), Y7
 	VUNPCKLPS  Y2, Y0, Y8
 	VUNPCKHPS  Y2, Y0, Y0
 	VUNPCKLPS  Y3, Y1, Y2
@@ -2663,17 +4103,17 @@ block:
 	VPERM2F128 $0x31, Y6, Y8, Y6
 	VPERM2F128 $0x20, Y4, Y0, Y8
 	VPERM2F128 $0x31, Y4, Y0, Y0
-	VMOVUPS    Y5, (R9)
-	VMOVUPS    Y7, (R9)(BX*1)
-	VMOVUPS    Y2, (R9)(BX*2)
-	VMOVUPS    Y8, (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    Y3, (R9)
-	VMOVUPS    Y1, (R9)(BX*1)
-	VMOVUPS    Y6, (R9)(BX*2)
-	VMOVUPS    Y0, (R9)(SI*1)
-	ADDQ       $0x08, R8
-	CMPQ       R8, points+32(FP)
+	VMOVUPS    Y5, (R8)
+	VMOVUPS    Y7, (R8)(BX*1)
+	VMOVUPS    Y2, (R8)(BX*2)
+	VMOVUPS    Y8, (R8)(SI*1)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Y3, (R8)
+	VMOVUPS    Y1, (R8)(BX*1)
+	VMOVUPS    Y6, (R8)(BX*2)
+	VMOVUPS    Y0, (R8)(SI*1)
+	CMPQ       R10, DI
+	LEAQ       8(R10), R10
 	JLT        block
 	ADDQ       $0x00000020, AX
 	ADDQ       $0x00000040, CX
@@ -2694,25 +4134,25 @@ TEXT ·scatter4YMM(SB), NOSPLIT, $0-49
 	SUBQ $0x08, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x04, R8, R10
-	ADDQ       data+8(FP), R10
-	VMOVUPS    (R9), Y0
-	VMOVUPS    (R9)(BX*1), Y1
-	VMOVUPS    (R9)(BX*2), Y2
-	VMOVUPS    (R9)(SI*1), Y3
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    (R9), Y4
-	VMOVUPS    (R9)(BX*1), Y5
-	VMOVUPS    (R9)(BX*2), Y6
-	VMOVUPS    (R9)(SI*1), Y7
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x04, R10, R9
+	ADDQ       data+8(FP), R9
+	VMOVUPS    (R8), Y0
+	VMOVUPS    (R8)(BX*1), Y1
+	VMOVUPS    (R8)(BX*2), Y2
+	VMOVUPS    (R8)(SI*1), Y3
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    (R8), Y4
+	VMOVUPS    (R8)(BX*1), Y5
+	VMOVUPS    (R8)(BX*2), Y6
+	VMOVUPS    (R8)(SI*1), Y7
 	VUNPCKLPS  Y2, Y0, Y8
 	VUNPCKHPS  Y2, Y0, Y0
 	VUNPCKLPS  Y3, Y1, Y2
@@ -2738,46 +4178,46 @@ block:
 	VPERM2F128 $0x20, Y4, Y0, Y8
 	VPERM2F128 $0x31, Y4, Y0, Y0
 	CMPB       stream+48(FP), $0x00
-	JNE        stored_streaming
-	MOVQ       56(CX), R9
-	VMOVUPS    Y0, (R10)(R9*1)
-	MOVQ       48(CX), R9
-	VMOVUPS    Y6, (R10)(R9*1)
-	MOVQ       40(CX), R9
-	VMOVUPS    Y1, (R10)(R9*1)
-	MOVQ       32(CX), R9
-	VMOVUPS    Y3, (R10)(R9*1)
-	MOVQ       24(CX), R9
-	VMOVUPS    Y8, (R10)(R9*1)
-	MOVQ       16(CX), R9
-	VMOVUPS    Y2, (R10)(R9*1)
-	MOVQ       8(CX), R9
-	VMOVUPS    Y7, (R10)(R9*1)
-	MOVQ       (CX), R9
-	VMOVUPS    Y5, (R10)(R9*1)
+	JNE        stored_if
+	MOVQ       56(CX), R8
+	VMOVUPS    Y0, (R9)(R8*1)
+	MOVQ       48(CX), R8
+	VMOVUPS    Y6, (R9)(R8*1)
+	MOVQ       40(CX), R8
+	VMOVUPS    Y1, (R9)(R8*1)
+	MOVQ       32(CX), R8
+	VMOVUPS    Y3, (R9)(R8*1)
+	MOVQ       24(CX), R8
+	VMOVUPS    Y8, (R9)(R8*1)
+	MOVQ       16(CX), R8
+	VMOVUPS    Y2, (R9)(R8*1)
+	MOVQ       8(CX), R8
+	VMOVUPS    Y7, (R9)(R8*1)
+	MOVQ       (CX), R8
+	VMOVUPS    Y5, (R9)(R8*1)
 	JMP        stored
 
-stored_streaming:
-	MOVQ     56(CX), R9
-	VMOVNTPS Y0, (R10)(R9*1)
-	MOVQ     48(CX), R9
-	VMOVNTPS Y6, (R10)(R9*1)
-	MOVQ     40(CX), R9
-	VMOVNTPS Y1, (R10)(R9*1)
-	MOVQ     32(CX), R9
-	VMOVNTPS Y3, (R10)(R9*1)
-	MOVQ     24(CX), R9
-	VMOVNTPS Y8, (R10)(R9*1)
-	MOVQ     16(CX), R9
-	VMOVNTPS Y2, (R10)(R9*1)
-	MOVQ     8(CX), R9
-	VMOVNTPS Y7, (R10)(R9*1)
-	MOVQ     (CX), R9
-	VMOVNTPS Y5, (R10)(R9*1)
+stored_if:
+	MOVQ     56(CX), R8
+	VMOVNTPS Y0, (R9)(R8*1)
+	MOVQ     48(CX), R8
+	VMOVNTPS Y6, (R9)(R8*1)
+	MOVQ     40(CX), R8
+	VMOVNTPS Y1, (R9)(R8*1)
+	MOVQ     32(CX), R8
+	VMOVNTPS Y3, (R9)(R8*1)
+	MOVQ     24(CX), R8
+	VMOVNTPS Y8, (R9)(R8*1)
+	MOVQ     16(CX), R8
+	VMOVNTPS Y2, (R9)(R8*1)
+	MOVQ     8(CX), R8
+	VMOVNTPS Y7, (R9)(R8*1)
+	MOVQ     (CX), R8
+	VMOVNTPS Y5, (R9)(R8*1)
 
 stored:
-	ADDQ $0x08, R8
-	CMPQ R8, points+32(FP)
+	CMPQ R10, DI
+	LEAQ 8(R10), R10
 	JLT  block
 	ADDQ $0x00000020, AX
 	ADDQ $0x00000040, CX
@@ -2938,24 +4378,24 @@ TEXT ·gather8YMM(SB), NOSPLIT, $0-49
 	SUBQ $0x04, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
+	MOVQ (CX), R11
+	MOVQ 8(CX), R12
+	MOVQ 16(CX), R13
+	MOVQ 24(CX), R14
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x08, R8, R10
-	ADDQ       data+8(FP), R10
-	MOVQ       (CX), R11
-	VMOVUPS    (R10)(R11*1), Y0
-	MOVQ       8(CX), R11
-	VMOVUPS    (R10)(R11*1), Y1
-	MOVQ       16(CX), R11
-	VMOVUPS    (R10)(R11*1), Y2
-	MOVQ       24(CX), R11
-	VMOVUPS    (R10)(R11*1), Y3
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x08, R10, R9
+	ADDQ       data+8(FP), R9
+	VMOVUPS    (R9)(R11*1), Y0
+	VMOVUPS    (R9)(R12*1), Y1
+	VMOVUPS    (R9)(R13*1), Y2
+	VMOVUPS    (R9)(R14*1), Y3
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
 	VUNPCKLPD  Y3, Y2, Y1
@@ -2964,12 +4404,12 @@ block:
 	VPERM2F128 $0x31, Y1, Y4, Y1
 	VPERM2F128 $0x20, Y2, Y0, Y4
 	VPERM2F128 $0x31, Y2, Y0, Y0
-	VMOVUPS    Y3, (R9)
-	VMOVUPS    Y4, (R9)(BX*1)
-	VMOVUPS    Y1, (R9)(BX*2)
-	VMOVUPS    Y0, (R9)(SI*1)
-	ADDQ       $0x04, R8
-	CMPQ       R8, points+32(FP)
+	VMOVUPS    Y3, (R8)
+	VMOVUPS    Y4, (R8)(BX*1)
+	VMOVUPS    Y1, (R8)(BX*2)
+	VMOVUPS    Y0, (R8)(SI*1)
+	CMPQ       R10, DI
+	LEAQ       4(R10), R10
 	JLT        block
 	ADDQ       $0x00000020, AX
 	ADDQ       $0x00000020, CX
@@ -2990,20 +4430,24 @@ TEXT ·scatter8YMM(SB), NOSPLIT, $0-49
 	SUBQ $0x04, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
+	MOVQ (CX), R11
+	MOVQ 8(CX), R12
+	MOVQ 16(CX), R13
+	MOVQ 24(CX), R14
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x08, R8, R10
-	ADDQ       data+8(FP), R10
-	VMOVUPS    (R9), Y0
-	VMOVUPS    (R9)(BX*1), Y1
-	VMOVUPS    (R9)(BX*2), Y2
-	VMOVUPS    (R9)(SI*1), Y3
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x08, R10, R9
+	ADDQ       data+8(FP), R9
+	VMOVUPS    (R8), Y0
+	VMOVUPS    (R8)(BX*1), Y1
+	VMOVUPS    (R8)(BX*2), Y2
+	VMOVUPS    (R8)(SI*1), Y3
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
 	VUNPCKLPD  Y3, Y2, Y1
@@ -3013,30 +4457,22 @@ block:
 	VPERM2F128 $0x20, Y2, Y0, Y4
 	VPERM2F128 $0x31, Y2, Y0, Y0
 	CMPB       stream+48(FP), $0x00
-	JNE        stored_streaming
-	MOVQ       24(CX), R9
-	VMOVUPS    Y0, (R10)(R9*1)
-	MOVQ       16(CX), R9
-	VMOVUPS    Y1, (R10)(R9*1)
-	MOVQ       8(CX), R9
-	VMOVUPS    Y4, (R10)(R9*1)
-	MOVQ       (CX), R9
-	VMOVUPS    Y3, (R10)(R9*1)
+	JNE        stored_if
+	VMOVUPS    Y0, (R9)(R14*1)
+	VMOVUPS    Y1, (R9)(R13*1)
+	VMOVUPS    Y4, (R9)(R12*1)
+	VMOVUPS    Y3, (R9)(R11*1)
 	JMP        stored
 
-stored_streaming:
-	MOVQ     24(CX), R9
-	VMOVNTPS Y0, (R10)(R9*1)
-	MOVQ     16(CX), R9
-	VMOVNTPS Y1, (R10)(R9*1)
-	MOVQ     8(CX), R9
-	VMOVNTPS Y4, (R10)(R9*1)
-	MOVQ     (CX), R9
-	VMOVNTPS Y3, (R10)(R9*1)
+stored_if:
+	VMOVNTPS Y0, (R9)(R14*1)
+	VMOVNTPS Y1, (R9)(R13*1)
+	VMOVNTPS Y4, (R9)(R12*1)
+	VMOVNTPS Y3, (R9)(R11*1)
 
 stored:
-	ADDQ $0x04, R8
-	CMPQ R8, points+32(FP)
+	CMPQ R10, DI
+	LEAQ 4(R10), R10
 	JLT  block
 	ADDQ $0x00000020, AX
 	ADDQ $0x00000020, CX
@@ -3139,26 +4575,26 @@ TEXT ·gather16YMM(SB), NOSPLIT, $0-49
 	SUBQ $0x02, SI
 
 strip:
-	MOVQ $0x00000000, DI
+	MOVQ $0x00000000, R9
+	MOVQ (CX), R10
+	MOVQ 8(CX), R11
 
 block:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	MOVQ       DI, R8
-	IMULQ      BX, R8
-	ADDQ       AX, R8
-	IMUL3Q     $0x10, DI, R9
-	ADDQ       data+8(FP), R9
-	MOVQ       (CX), R10
-	VMOVUPS    (R9)(R10*1), Y0
-	MOVQ       8(CX), R10
-	VMOVUPS    (R9)(R10*1), Y1
+	CMPQ       R9, SI
+	CMOVQGT    SI, R9
+	MOVQ       R9, DI
+	IMULQ      BX, DI
+	ADDQ       AX, DI
+	IMUL3Q     $0x10, R9, R8
+	ADDQ       data+8(FP), R8
+	VMOVUPS    (R8)(R10*1), Y0
+	VMOVUPS    (R8)(R11*1), Y1
 	VPERM2F128 $0x20, Y1, Y0, Y2
 	VPERM2F128 $0x31, Y1, Y0, Y0
-	VMOVUPS    Y2, (R8)
-	VMOVUPS    Y0, (R8)(BX*1)
-	ADDQ       $0x02, DI
-	CMPQ       DI, points+32(FP)
+	VMOVUPS    Y2, (DI)
+	VMOVUPS    Y0, (DI)(BX*1)
+	CMPQ       R9, SI
+	LEAQ       2(R9), R9
 	JLT        block
 	ADDQ       $0x00000020, AX
 	ADDQ       $0x00000010, CX
@@ -3179,37 +4615,35 @@ TEXT ·scatter16YMM(SB), NOSPLIT, $0-49
 	SUBQ $0x02, SI
 
 strip:
-	MOVQ $0x00000000, DI
+	MOVQ $0x00000000, R9
+	MOVQ (CX), R10
+	MOVQ 8(CX), R11
 
 block:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	MOVQ       DI, R8
-	IMULQ      BX, R8
-	ADDQ       AX, R8
-	IMUL3Q     $0x10, DI, R9
-	ADDQ       data+8(FP), R9
-	VMOVUPS    (R8), Y0
-	VMOVUPS    (R8)(BX*1), Y1
+	CMPQ       R9, SI
+	CMOVQGT    SI, R9
+	MOVQ       R9, DI
+	IMULQ      BX, DI
+	ADDQ       AX, DI
+	IMUL3Q     $0x10, R9, R8
+	ADDQ       data+8(FP), R8
+	VMOVUPS    (DI), Y0
+	VMOVUPS    (DI)(BX*1), Y1
 	VPERM2F128 $0x20, Y1, Y0, Y2
 	VPERM2F128 $0x31, Y1, Y0, Y0
 	CMPB       stream+48(FP), $0x00
-	JNE        stored_streaming
-	MOVQ       8(CX), R8
-	VMOVUPS    Y0, (R9)(R8*1)
-	MOVQ       (CX), R8
-	VMOVUPS    Y2, (R9)(R8*1)
+	JNE        stored_if
+	VMOVUPS    Y0, (R8)(R11*1)
+	VMOVUPS    Y2, (R8)(R10*1)
 	JMP        stored
 
-stored_streaming:
-	MOVQ     8(CX), R8
-	VMOVNTPS Y0, (R9)(R8*1)
-	MOVQ     (CX), R8
-	VMOVNTPS Y2, (R9)(R8*1)
+stored_if:
+	VMOVNTPS Y0, (R8)(R11*1)
+	VMOVNTPS Y2, (R8)(R10*1)
 
 stored:
-	ADDQ $0x02, DI
-	CMPQ DI, points+32(FP)
+	CMPQ R9, SI
+	LEAQ 2(R9), R9
 	JLT  block
 	ADDQ $0x00000020, AX
 	ADDQ $0x00000010, CX
@@ -3297,247 +4731,394 @@ row:
 	VZEROUPPER
 	RET
 
-// func radix1F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix1F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix1F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix1F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z1
-	VMULPS.BCST         4(BX), Z1, Z1
-	VFMADDSUB132PS.BCST (BX), Z1, Z0
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Z0
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
 
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z1
+	VMULPS.BCST         4(SI), Z1, Z1
+	VFMADDSUB132PS.BCST (SI), Z1, Z0
+
+first_weighed:
 weighed:
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Z0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000008, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000008, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000010, CX
+	ADDQ $0x00000010, BX
+	ADDQ $0x00000008, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix2F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix2F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix2F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix2F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z2
-	VMULPS.BCST         4(BX), Z2, Z2
-	VFMADDSUB132PS.BCST (BX), Z2, Z0
-	VPERMILPS           $0xb1, Z1, Z2
-	VMULPS.BCST         12(BX), Z2, Z2
-	VFMADDSUB132PS.BCST 8(BX), Z2, Z1
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Z0
+	MOVQ       16(DX), R14
+	VMOVUPS    (AX)(R14*1), Z1
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
 
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z2
+	VMULPS.BCST         12(SI), Z2, Z2
+	VFMADDSUB132PS.BCST 8(SI), Z2, Z1
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z2
+	VMULPS.BCST         4(SI), Z2, Z2
+	VFMADDSUB132PS.BCST (SI), Z2, Z0
+
+first_weighed:
 weighed:
 	VADDPS  Z1, Z0, Z2
 	VSUBPS  Z1, Z0, Z0
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Z2, (DI)(R11*1)
-	MOVQ    8(AX), R11
-	VMOVUPS Z0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000010, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000010, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix3F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·radix3F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z3
-	VMULPS.BCST         4(BX), Z3, Z3
-	VFMADDSUB132PS.BCST (BX), Z3, Z0
-	VPERMILPS           $0xb1, Z1, Z3
-	VMULPS.BCST         12(BX), Z3, Z3
-	VFMADDSUB132PS.BCST 8(BX), Z3, Z1
-	VPERMILPS           $0xb1, Z2, Z3
-	VMULPS.BCST         20(BX), Z3, Z3
-	VFMADDSUB132PS.BCST 16(BX), Z3, Z2
-
-weighed:
-	VADDPS       Z2, Z1, Z3
-	VSUBPS       Z2, Z1, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VMOVAPS      Z0, Z2
-	VBROADCASTSD pair0<>+0(SB), Z4
-	VFMADD231PS  Z4, Z3, Z2
-	VBROADCASTSD pair1<>+0(SB), Z4
-	VMULPS       Z4, Z1, Z1
-	VADDPS       Z1, Z2, Z4
-	VSUBPS       Z1, Z2, Z1
-	VADDPS       Z3, Z0, Z0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	JMP          stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000018, DX
 	ADDQ $0x00000018, CX
-	ADDQ $0x00000018, AX
-	ADDQ $0x00000010, DX
-	ADDQ $0x00000018, BX
-	DECQ SI
+	ADDQ $0x00000010, BX
+	ADDQ $0x00000010, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix4F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix3F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix4F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix3F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z4
-	VMULPS.BCST         4(BX), Z4, Z4
-	VFMADDSUB132PS.BCST (BX), Z4, Z0
-	VPERMILPS           $0xb1, Z1, Z4
-	VMULPS.BCST         12(BX), Z4, Z4
-	VFMADDSUB132PS.BCST 8(BX), Z4, Z1
-	VPERMILPS           $0xb1, Z2, Z4
-	VMULPS.BCST         20(BX), Z4, Z4
-	VFMADDSUB132PS.BCST 16(BX), Z4, Z2
-	VPERMILPS           $0xb1, Z3, Z4
-	VMULPS.BCST         28(BX), Z4, Z4
-	VFMADDSUB132PS.BCST 24(BX), Z4, Z3
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	JMP     loaded
 
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z3
+	VMULPS.BCST         12(SI), Z3, Z3
+	VFMADDSUB132PS.BCST 8(SI), Z3, Z1
+	VPERMILPS           $0xb1, Z2, Z3
+	VMULPS.BCST         20(SI), Z3, Z3
+	VFMADDSUB132PS.BCST 16(SI), Z3, Z2
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z3
+	VMULPS.BCST         4(SI), Z3, Z3
+	VFMADDSUB132PS.BCST (SI), Z3, Z0
+
+first_weighed:
+weighed:
+	VADDPS      Z2, Z1, Z3
+	VSUBPS      Z2, Z1, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VMOVAPS     Z0, Z2
+	VFMADD231PS Z4, Z3, Z2
+	VMULPS      Z5, Z1, Z1
+	VADDPS      Z1, Z2, Z6
+	VSUBPS      Z1, Z2, Z1
+	VADDPS      Z3, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z6, (AX)(R14*1)
+	VMOVUPS     Z1, (AX)(R14*2)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000020, DX
+	ADDQ $0x00000020, CX
+	ADDQ $0x00000018, BX
+	ADDQ $0x00000018, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTSD pair0<>+0(SB), Z4
+	VBROADCASTSD pair1<>+0(SB), Z5
+	JMP          entry
+
+// func radix4F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·radix4F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z4
+	VMULPS.BCST         12(SI), Z4, Z4
+	VFMADDSUB132PS.BCST 8(SI), Z4, Z1
+	VPERMILPS           $0xb1, Z2, Z4
+	VMULPS.BCST         20(SI), Z4, Z4
+	VFMADDSUB132PS.BCST 16(SI), Z4, Z2
+	VPERMILPS           $0xb1, Z3, Z4
+	VMULPS.BCST         28(SI), Z4, Z4
+	VFMADDSUB132PS.BCST 24(SI), Z4, Z3
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z4
+	VMULPS.BCST         4(SI), Z4, Z4
+	VFMADDSUB132PS.BCST (SI), Z4, Z0
+
+first_weighed:
 weighed:
 	VADDPS       Z2, Z0, Z4
 	VSUBPS       Z2, Z0, Z0
@@ -3546,451 +5127,831 @@ weighed:
 	VADDPS       Z2, Z4, Z3
 	VSUBPS       Z2, Z4, Z2
 	VPERMILPS    $0xb1, Z1, Z1
-	VBROADCASTSD pair2<>+0(SB), Z4
-	VMOVAPS      Z0, Z5
-	VFMADD231PS  Z4, Z1, Z0
-	VFNMADD231PS Z4, Z1, Z5
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z5, (DI)(R11*1)
-	JMP          stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000020, CX
-	ADDQ $0x00000020, AX
-	ADDQ $0x00000010, DX
-	ADDQ $0x00000020, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix5F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·radix5F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z5
-	VMULPS.BCST         4(BX), Z5, Z5
-	VFMADDSUB132PS.BCST (BX), Z5, Z0
-	VPERMILPS           $0xb1, Z1, Z5
-	VMULPS.BCST         12(BX), Z5, Z5
-	VFMADDSUB132PS.BCST 8(BX), Z5, Z1
-	VPERMILPS           $0xb1, Z2, Z5
-	VMULPS.BCST         20(BX), Z5, Z5
-	VFMADDSUB132PS.BCST 16(BX), Z5, Z2
-	VPERMILPS           $0xb1, Z3, Z5
-	VMULPS.BCST         28(BX), Z5, Z5
-	VFMADDSUB132PS.BCST 24(BX), Z5, Z3
-	VPERMILPS           $0xb1, Z4, Z5
-	VMULPS.BCST         36(BX), Z5, Z5
-	VFMADDSUB132PS.BCST 32(BX), Z5, Z4
-
-weighed:
-	VADDPS       Z4, Z1, Z5
-	VSUBPS       Z4, Z1, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VADDPS       Z3, Z2, Z4
-	VSUBPS       Z3, Z2, Z2
-	VPERMILPS    $0xb1, Z2, Z2
-	VMOVAPS      Z0, Z3
-	VBROADCASTSD pair3<>+0(SB), Z6
-	VFMADD231PS  Z6, Z5, Z3
-	VBROADCASTSD pair4<>+0(SB), Z7
-	VMULPS       Z7, Z1, Z7
-	VBROADCASTSD pair5<>+0(SB), Z8
-	VFMADD231PS  Z8, Z4, Z3
-	VBROADCASTSD pair6<>+0(SB), Z9
-	VFMADD231PS  Z9, Z2, Z7
-	VADDPS       Z7, Z3, Z10
-	VSUBPS       Z7, Z3, Z3
-	VMOVAPS      Z0, Z7
-	VFMADD231PS  Z8, Z5, Z7
-	VMULPS       Z9, Z1, Z1
-	VFMADD231PS  Z6, Z4, Z7
-	VBROADCASTSD pair7<>+0(SB), Z6
-	VFMADD231PS  Z6, Z2, Z1
-	VADDPS       Z1, Z7, Z2
-	VSUBPS       Z1, Z7, Z1
-	VADDPS       Z5, Z0, Z0
-	VADDPS       Z4, Z0, Z0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z10, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	JMP          stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000028, CX
-	ADDQ $0x00000028, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000028, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix6F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·radix6F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z6
-	VMULPS.BCST         4(BX), Z6, Z6
-	VFMADDSUB132PS.BCST (BX), Z6, Z0
-	VPERMILPS           $0xb1, Z1, Z6
-	VMULPS.BCST         12(BX), Z6, Z6
-	VFMADDSUB132PS.BCST 8(BX), Z6, Z1
-	VPERMILPS           $0xb1, Z2, Z6
-	VMULPS.BCST         20(BX), Z6, Z6
-	VFMADDSUB132PS.BCST 16(BX), Z6, Z2
-	VPERMILPS           $0xb1, Z3, Z6
-	VMULPS.BCST         28(BX), Z6, Z6
-	VFMADDSUB132PS.BCST 24(BX), Z6, Z3
-	VPERMILPS           $0xb1, Z4, Z6
-	VMULPS.BCST         36(BX), Z6, Z6
-	VFMADDSUB132PS.BCST 32(BX), Z6, Z4
-	VPERMILPS           $0xb1, Z5, Z6
-	VMULPS.BCST         44(BX), Z6, Z6
-	VFMADDSUB132PS.BCST 40(BX), Z6, Z5
-
-weighed:
-	VADDPS       Z3, Z0, Z6
-	VSUBPS       Z3, Z0, Z0
-	VADDPS       Z5, Z2, Z3
-	VSUBPS       Z5, Z2, Z2
-	VADDPS       Z1, Z4, Z5
-	VSUBPS       Z1, Z4, Z1
-	VADDPS       Z5, Z3, Z4
-	VSUBPS       Z5, Z3, Z3
-	VPERMILPS    $0xb1, Z3, Z3
-	VMOVAPS      Z6, Z5
-	VBROADCASTSD pair0<>+0(SB), Z7
-	VFMADD231PS  Z7, Z4, Z5
-	VBROADCASTSD pair1<>+0(SB), Z8
-	VMULPS       Z8, Z3, Z3
-	VADDPS       Z3, Z5, Z9
-	VSUBPS       Z3, Z5, Z3
-	VADDPS       Z4, Z6, Z4
-	VADDPS       Z1, Z2, Z5
-	VSUBPS       Z1, Z2, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VMOVAPS      Z0, Z2
-	VFMADD231PS  Z7, Z5, Z2
-	VMULPS       Z8, Z1, Z1
-	VADDPS       Z1, Z2, Z6
-	VSUBPS       Z1, Z2, Z1
-	VADDPS       Z5, Z0, Z0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	JMP          stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000030, CX
-	ADDQ $0x00000030, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000030, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix7F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512F, MMX+
-TEXT ·radix7F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z7
-	VMULPS.BCST         4(BX), Z7, Z7
-	VFMADDSUB132PS.BCST (BX), Z7, Z0
-	VPERMILPS           $0xb1, Z1, Z7
-	VMULPS.BCST         12(BX), Z7, Z7
-	VFMADDSUB132PS.BCST 8(BX), Z7, Z1
-	VPERMILPS           $0xb1, Z2, Z7
-	VMULPS.BCST         20(BX), Z7, Z7
-	VFMADDSUB132PS.BCST 16(BX), Z7, Z2
-	VPERMILPS           $0xb1, Z3, Z7
-	VMULPS.BCST         28(BX), Z7, Z7
-	VFMADDSUB132PS.BCST 24(BX), Z7, Z3
-	VPERMILPS           $0xb1, Z4, Z7
-	VMULPS.BCST         36(BX), Z7, Z7
-	VFMADDSUB132PS.BCST 32(BX), Z7, Z4
-	VPERMILPS           $0xb1, Z5, Z7
-	VMULPS.BCST         44(BX), Z7, Z7
-	VFMADDSUB132PS.BCST 40(BX), Z7, Z5
-	VPERMILPS           $0xb1, Z6, Z7
-	VMULPS.BCST         52(BX), Z7, Z7
-	VFMADDSUB132PS.BCST 48(BX), Z7, Z6
-
-weighed:
-	VADDPS       Z6, Z1, Z7
-	VSUBPS       Z6, Z1, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VADDPS       Z5, Z2, Z6
-	VSUBPS       Z5, Z2, Z2
-	VPERMILPS    $0xb1, Z2, Z2
-	VADDPS       Z4, Z3, Z5
-	VSUBPS       Z4, Z3, Z3
-	VPERMILPS    $0xb1, Z3, Z3
 	VMOVAPS      Z0, Z4
-	VBROADCASTSD pair22<>+0(SB), Z8
-	VFMADD231PS  Z8, Z7, Z4
-	VBROADCASTSD pair23<>+0(SB), Z9
-	VMULPS       Z9, Z1, Z9
-	VBROADCASTSD pair24<>+0(SB), Z10
-	VFMADD231PS  Z10, Z6, Z4
-	VBROADCASTSD pair25<>+0(SB), Z11
-	VFMADD231PS  Z11, Z2, Z9
-	VBROADCASTSD pair26<>+0(SB), Z12
-	VFMADD231PS  Z12, Z5, Z4
-	VBROADCASTSD pair27<>+0(SB), Z13
-	VFMADD231PS  Z13, Z3, Z9
-	VADDPS       Z9, Z4, Z14
-	VSUBPS       Z9, Z4, Z4
-	VMOVAPS      Z0, Z9
-	VFMADD231PS  Z10, Z7, Z9
-	VMULPS       Z11, Z1, Z15
-	VFMADD231PS  Z12, Z6, Z9
-	VBROADCASTSD pair28<>+0(SB), Z16
-	VFMADD231PS  Z16, Z2, Z15
-	VFMADD231PS  Z8, Z5, Z9
-	VBROADCASTSD pair29<>+0(SB), Z16
-	VFMADD231PS  Z16, Z3, Z15
-	VADDPS       Z15, Z9, Z17
-	VSUBPS       Z15, Z9, Z9
-	VMOVAPS      Z0, Z15
-	VFMADD231PS  Z12, Z7, Z15
-	VMULPS       Z13, Z1, Z1
-	VFMADD231PS  Z8, Z6, Z15
-	VFMADD231PS  Z16, Z2, Z1
-	VFMADD231PS  Z10, Z5, Z15
-	VFMADD231PS  Z11, Z3, Z1
-	VADDPS       Z1, Z15, Z2
-	VSUBPS       Z1, Z15, Z1
-	VADDPS       Z7, Z0, Z0
-	VADDPS       Z6, Z0, Z0
-	VADDPS       Z5, Z0, Z0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z14, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z17, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	JMP          stored
+	VFMADD231PS  Z5, Z1, Z0
+	VFNMADD231PS Z5, Z1, Z4
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z0, (AX)(R14*1)
+	VMOVUPS      Z2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z4, (AX)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z14, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z0, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000038, CX
-	ADDQ $0x00000038, AX
-	ADDQ $0x00000020, DX
-	ADDQ $0x00000038, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000028, DX
+	ADDQ $0x00000028, CX
+	ADDQ $0x00000018, BX
+	ADDQ $0x00000020, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	VBROADCASTSD pair2<>+0(SB), Z5
+	JMP          entry
+
+// func radix5F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·radix5F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z5
+	VMULPS.BCST         12(SI), Z5, Z5
+	VFMADDSUB132PS.BCST 8(SI), Z5, Z1
+	VPERMILPS           $0xb1, Z2, Z5
+	VMULPS.BCST         20(SI), Z5, Z5
+	VFMADDSUB132PS.BCST 16(SI), Z5, Z2
+	VPERMILPS           $0xb1, Z3, Z5
+	VMULPS.BCST         28(SI), Z5, Z5
+	VFMADDSUB132PS.BCST 24(SI), Z5, Z3
+	VPERMILPS           $0xb1, Z4, Z5
+	VMULPS.BCST         36(SI), Z5, Z5
+	VFMADDSUB132PS.BCST 32(SI), Z5, Z4
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z5
+	VMULPS.BCST         4(SI), Z5, Z5
+	VFMADDSUB132PS.BCST (SI), Z5, Z0
+
+first_weighed:
+weighed:
+	VADDPS      Z4, Z1, Z5
+	VSUBPS      Z4, Z1, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VADDPS      Z3, Z2, Z4
+	VSUBPS      Z3, Z2, Z2
+	VPERMILPS   $0xb1, Z2, Z2
+	VMOVAPS     Z0, Z3
+	VFMADD231PS Z6, Z5, Z3
+	VMULPS      Z7, Z1, Z11
+	VFMADD231PS Z8, Z4, Z3
+	VFMADD231PS Z9, Z2, Z11
+	VADDPS      Z11, Z3, Z12
+	VSUBPS      Z11, Z3, Z3
+	VMOVAPS     Z0, Z11
+	VFMADD231PS Z8, Z5, Z11
+	VMULPS      Z9, Z1, Z1
+	VFMADD231PS Z6, Z4, Z11
+	VFMADD231PS Z10, Z2, Z1
+	VADDPS      Z1, Z11, Z2
+	VSUBPS      Z1, Z11, Z1
+	VADDPS      Z5, Z0, Z0
+	VADDPS      Z4, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z12, (AX)(R14*1)
+	VMOVUPS     Z2, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z1, (AX)
+	VMOVUPS     Z3, (AX)(R14*1)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z3, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000030, DX
+	ADDQ $0x00000030, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000028, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTSD pair3<>+0(SB), Z6
+	VBROADCASTSD pair4<>+0(SB), Z7
+	VBROADCASTSD pair5<>+0(SB), Z8
+	VBROADCASTSD pair6<>+0(SB), Z9
+	VBROADCASTSD pair7<>+0(SB), Z10
+	JMP          entry
+
+// func radix6F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·radix6F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z6
+	VMULPS.BCST         12(SI), Z6, Z6
+	VFMADDSUB132PS.BCST 8(SI), Z6, Z1
+	VPERMILPS           $0xb1, Z2, Z6
+	VMULPS.BCST         20(SI), Z6, Z6
+	VFMADDSUB132PS.BCST 16(SI), Z6, Z2
+	VPERMILPS           $0xb1, Z3, Z6
+	VMULPS.BCST         28(SI), Z6, Z6
+	VFMADDSUB132PS.BCST 24(SI), Z6, Z3
+	VPERMILPS           $0xb1, Z4, Z6
+	VMULPS.BCST         36(SI), Z6, Z6
+	VFMADDSUB132PS.BCST 32(SI), Z6, Z4
+	VPERMILPS           $0xb1, Z5, Z6
+	VMULPS.BCST         44(SI), Z6, Z6
+	VFMADDSUB132PS.BCST 40(SI), Z6, Z5
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z6
+	VMULPS.BCST         4(SI), Z6, Z6
+	VFMADDSUB132PS.BCST (SI), Z6, Z0
+
+first_weighed:
+weighed:
+	VADDPS      Z3, Z0, Z6
+	VSUBPS      Z3, Z0, Z0
+	VADDPS      Z5, Z2, Z3
+	VSUBPS      Z5, Z2, Z2
+	VADDPS      Z1, Z4, Z5
+	VSUBPS      Z1, Z4, Z1
+	VADDPS      Z5, Z3, Z4
+	VSUBPS      Z5, Z3, Z3
+	VPERMILPS   $0xb1, Z3, Z3
+	VMOVAPS     Z6, Z5
+	VFMADD231PS Z7, Z4, Z5
+	VMULPS      Z8, Z3, Z3
+	VADDPS      Z3, Z5, Z9
+	VSUBPS      Z3, Z5, Z3
+	VADDPS      Z4, Z6, Z4
+	VADDPS      Z1, Z2, Z5
+	VSUBPS      Z1, Z2, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VMOVAPS     Z0, Z2
+	VFMADD231PS Z7, Z5, Z2
+	VMULPS      Z8, Z1, Z1
+	VADDPS      Z1, Z2, Z6
+	VSUBPS      Z1, Z2, Z1
+	VADDPS      Z5, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z4, (AX)
+	VMOVUPS     Z6, (AX)(R14*1)
+	VMOVUPS     Z3, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z9, (AX)(R14*1)
+	VMOVUPS     Z1, (AX)(R14*2)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000038, DX
+	ADDQ $0x00000038, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000030, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTSD pair0<>+0(SB), Z7
+	VBROADCASTSD pair1<>+0(SB), Z8
+	JMP          entry
+
+// func radix7F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·radix7F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z7
+	VMULPS.BCST         12(SI), Z7, Z7
+	VFMADDSUB132PS.BCST 8(SI), Z7, Z1
+	VPERMILPS           $0xb1, Z2, Z7
+	VMULPS.BCST         20(SI), Z7, Z7
+	VFMADDSUB132PS.BCST 16(SI), Z7, Z2
+	VPERMILPS           $0xb1, Z3, Z7
+	VMULPS.BCST         28(SI), Z7, Z7
+	VFMADDSUB132PS.BCST 24(SI), Z7, Z3
+	VPERMILPS           $0xb1, Z4, Z7
+	VMULPS.BCST         36(SI), Z7, Z7
+	VFMADDSUB132PS.BCST 32(SI), Z7, Z4
+	VPERMILPS           $0xb1, Z5, Z7
+	VMULPS.BCST         44(SI), Z7, Z7
+	VFMADDSUB132PS.BCST 40(SI), Z7, Z5
+	VPERMILPS           $0xb1, Z6, Z7
+	VMULPS.BCST         52(SI), Z7, Z7
+	VFMADDSUB132PS.BCST 48(SI), Z7, Z6
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z7
+	VMULPS.BCST         4(SI), Z7, Z7
+	VFMADDSUB132PS.BCST (SI), Z7, Z0
+
+first_weighed:
+weighed:
+	VADDPS      Z6, Z1, Z7
+	VSUBPS      Z6, Z1, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VADDPS      Z5, Z2, Z6
+	VSUBPS      Z5, Z2, Z2
+	VPERMILPS   $0xb1, Z2, Z2
+	VADDPS      Z4, Z3, Z5
+	VSUBPS      Z4, Z3, Z3
+	VPERMILPS   $0xb1, Z3, Z3
+	VMOVAPS     Z0, Z4
+	VFMADD231PS Z8, Z7, Z4
+	VMULPS      Z9, Z1, Z16
+	VFMADD231PS Z10, Z6, Z4
+	VFMADD231PS Z11, Z2, Z16
+	VFMADD231PS Z12, Z5, Z4
+	VFMADD231PS Z13, Z3, Z16
+	VADDPS      Z16, Z4, Z17
+	VSUBPS      Z16, Z4, Z4
+	VMOVAPS     Z0, Z16
+	VFMADD231PS Z10, Z7, Z16
+	VMULPS      Z11, Z1, Z18
+	VFMADD231PS Z12, Z6, Z16
+	VFMADD231PS Z14, Z2, Z18
+	VFMADD231PS Z8, Z5, Z16
+	VFMADD231PS Z15, Z3, Z18
+	VADDPS      Z18, Z16, Z19
+	VSUBPS      Z18, Z16, Z16
+	VMOVAPS     Z0, Z18
+	VFMADD231PS Z12, Z7, Z18
+	VMULPS      Z13, Z1, Z1
+	VFMADD231PS Z8, Z6, Z18
+	VFMADD231PS Z15, Z2, Z1
+	VFMADD231PS Z10, Z5, Z18
+	VFMADD231PS Z11, Z3, Z1
+	VADDPS      Z1, Z18, Z2
+	VSUBPS      Z1, Z18, Z1
+	VADDPS      Z7, Z0, Z0
+	VADDPS      Z6, Z0, Z0
+	VADDPS      Z5, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z17, (AX)(R14*1)
+	VMOVUPS     Z19, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z2, (AX)
+	VMOVUPS     Z1, (AX)(R14*1)
+	VMOVUPS     Z16, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z4, (AX)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z17, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z19, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z17, (AX)(R14*1)
+	VMOVNTPS Z19, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z1, (AX)(R14*1)
+	VMOVNTPS Z16, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z17, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z19, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000040, DX
+	ADDQ $0x00000040, CX
+	ADDQ $0x00000028, BX
+	ADDQ $0x00000038, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTSD pair22<>+0(SB), Z8
+	VBROADCASTSD pair23<>+0(SB), Z9
+	VBROADCASTSD pair24<>+0(SB), Z10
+	VBROADCASTSD pair25<>+0(SB), Z11
+	VBROADCASTSD pair26<>+0(SB), Z12
+	VBROADCASTSD pair27<>+0(SB), Z13
+	VBROADCASTSD pair28<>+0(SB), Z14
+	VBROADCASTSD pair29<>+0(SB), Z15
+	JMP          entry
 
 DATA pair22<>+0(SB)/8, $0x3f1f9d073f1f9d07
 GLOBL pair22<>(SB), RODATA|NOPTR, $8
@@ -4016,73 +5977,163 @@ GLOBL pair28<>(SB), RODATA|NOPTR, $8
 DATA pair29<>+0(SB)/8, $0x3f48261cbf48261c
 GLOBL pair29<>(SB), RODATA|NOPTR, $8
 
-// func radix8F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix8F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix8F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix8F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z8
-	VMULPS.BCST         4(BX), Z8, Z8
-	VFMADDSUB132PS.BCST (BX), Z8, Z0
-	VPERMILPS           $0xb1, Z1, Z8
-	VMULPS.BCST         12(BX), Z8, Z8
-	VFMADDSUB132PS.BCST 8(BX), Z8, Z1
-	VPERMILPS           $0xb1, Z2, Z8
-	VMULPS.BCST         20(BX), Z8, Z8
-	VFMADDSUB132PS.BCST 16(BX), Z8, Z2
-	VPERMILPS           $0xb1, Z3, Z8
-	VMULPS.BCST         28(BX), Z8, Z8
-	VFMADDSUB132PS.BCST 24(BX), Z8, Z3
-	VPERMILPS           $0xb1, Z4, Z8
-	VMULPS.BCST         36(BX), Z8, Z8
-	VFMADDSUB132PS.BCST 32(BX), Z8, Z4
-	VPERMILPS           $0xb1, Z5, Z8
-	VMULPS.BCST         44(BX), Z8, Z8
-	VFMADDSUB132PS.BCST 40(BX), Z8, Z5
-	VPERMILPS           $0xb1, Z6, Z8
-	VMULPS.BCST         52(BX), Z8, Z8
-	VFMADDSUB132PS.BCST 48(BX), Z8, Z6
-	VPERMILPS           $0xb1, Z7, Z8
-	VMULPS.BCST         60(BX), Z8, Z8
-	VFMADDSUB132PS.BCST 56(BX), Z8, Z7
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	JMP     loaded
 
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z8
+	VMULPS.BCST         12(SI), Z8, Z8
+	VFMADDSUB132PS.BCST 8(SI), Z8, Z1
+	VPERMILPS           $0xb1, Z2, Z8
+	VMULPS.BCST         20(SI), Z8, Z8
+	VFMADDSUB132PS.BCST 16(SI), Z8, Z2
+	VPERMILPS           $0xb1, Z3, Z8
+	VMULPS.BCST         28(SI), Z8, Z8
+	VFMADDSUB132PS.BCST 24(SI), Z8, Z3
+	VPERMILPS           $0xb1, Z4, Z8
+	VMULPS.BCST         36(SI), Z8, Z8
+	VFMADDSUB132PS.BCST 32(SI), Z8, Z4
+	VPERMILPS           $0xb1, Z5, Z8
+	VMULPS.BCST         44(SI), Z8, Z8
+	VFMADDSUB132PS.BCST 40(SI), Z8, Z5
+	VPERMILPS           $0xb1, Z6, Z8
+	VMULPS.BCST         52(SI), Z8, Z8
+	VFMADDSUB132PS.BCST 48(SI), Z8, Z6
+	VPERMILPS           $0xb1, Z7, Z8
+	VMULPS.BCST         60(SI), Z8, Z8
+	VFMADDSUB132PS.BCST 56(SI), Z8, Z7
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z8
+	VMULPS.BCST         4(SI), Z8, Z8
+	VFMADDSUB132PS.BCST (SI), Z8, Z0
+
+first_weighed:
 weighed:
 	VADDPS       Z4, Z0, Z8
 	VSUBPS       Z4, Z0, Z0
@@ -4091,10 +6142,9 @@ weighed:
 	VADDPS       Z4, Z8, Z6
 	VSUBPS       Z4, Z8, Z4
 	VPERMILPS    $0xb1, Z2, Z2
-	VBROADCASTSD pair2<>+0(SB), Z8
-	VMOVAPS      Z0, Z9
-	VFMADD231PS  Z8, Z2, Z0
-	VFNMADD231PS Z8, Z2, Z9
+	VMOVAPS      Z0, Z8
+	VFMADD231PS  Z9, Z2, Z0
+	VFNMADD231PS Z9, Z2, Z8
 	VADDPS       Z5, Z1, Z2
 	VSUBPS       Z5, Z1, Z1
 	VADDPS       Z7, Z3, Z5
@@ -4103,285 +6153,475 @@ weighed:
 	VSUBPS       Z5, Z2, Z2
 	VPERMILPS    $0xb1, Z3, Z3
 	VMOVAPS      Z1, Z5
-	VFMADD231PS  Z8, Z3, Z1
-	VFNMADD231PS Z8, Z3, Z5
+	VFMADD231PS  Z9, Z3, Z1
+	VFNMADD231PS Z9, Z3, Z5
 	VPERMILPS    $0xb1, Z1, Z3
-	VBROADCASTSD pair8<>+0(SB), Z10
 	VMULPS       Z10, Z3, Z3
-	VBROADCASTSD pair9<>+0(SB), Z11
 	VFMADD231PS  Z11, Z1, Z3
 	VPERMILPS    $0xb1, Z2, Z1
-	VMULPS       Z8, Z1, Z1
+	VMULPS       Z9, Z1, Z1
 	VPERMILPS    $0xb1, Z5, Z2
 	VMULPS       Z10, Z2, Z2
-	VBROADCASTSD pair10<>+0(SB), Z8
-	VFMADD231PS  Z8, Z5, Z2
+	VFMADD231PS  Z12, Z5, Z2
 	VADDPS       Z7, Z6, Z5
 	VSUBPS       Z7, Z6, Z6
 	VADDPS       Z3, Z0, Z7
 	VSUBPS       Z3, Z0, Z0
 	VADDPS       Z1, Z4, Z3
 	VSUBPS       Z1, Z4, Z1
-	VADDPS       Z2, Z9, Z4
-	VSUBPS       Z2, Z9, Z2
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z5, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z7, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	JMP          stored
+	VADDPS       Z2, Z8, Z4
+	VSUBPS       Z2, Z8, Z2
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z7, (AX)(R14*1)
+	VMOVUPS      Z3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z6, (AX)(R14*1)
+	VMOVUPS      Z0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, (AX)(R14*1)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z7, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000040, CX
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000020, DX
-	ADDQ $0x00000040, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000048, DX
+	ADDQ $0x00000048, CX
+	ADDQ $0x00000028, BX
+	ADDQ $0x00000040, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix9F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	VBROADCASTSD pair2<>+0(SB), Z9
+	VBROADCASTSD pair8<>+0(SB), Z10
+	VBROADCASTSD pair9<>+0(SB), Z11
+	VBROADCASTSD pair10<>+0(SB), Z12
+	JMP          entry
+
+// func radix9F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix9F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix9F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z9
-	VMULPS.BCST         4(BX), Z9, Z9
-	VFMADDSUB132PS.BCST (BX), Z9, Z0
 	VPERMILPS           $0xb1, Z1, Z9
-	VMULPS.BCST         12(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 8(BX), Z9, Z1
+	VMULPS.BCST         12(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 8(SI), Z9, Z1
 	VPERMILPS           $0xb1, Z2, Z9
-	VMULPS.BCST         20(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 16(BX), Z9, Z2
+	VMULPS.BCST         20(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 16(SI), Z9, Z2
 	VPERMILPS           $0xb1, Z3, Z9
-	VMULPS.BCST         28(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 24(BX), Z9, Z3
+	VMULPS.BCST         28(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 24(SI), Z9, Z3
 	VPERMILPS           $0xb1, Z4, Z9
-	VMULPS.BCST         36(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 32(BX), Z9, Z4
+	VMULPS.BCST         36(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 32(SI), Z9, Z4
 	VPERMILPS           $0xb1, Z5, Z9
-	VMULPS.BCST         44(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 40(BX), Z9, Z5
+	VMULPS.BCST         44(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 40(SI), Z9, Z5
 	VPERMILPS           $0xb1, Z6, Z9
-	VMULPS.BCST         52(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 48(BX), Z9, Z6
+	VMULPS.BCST         52(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 48(SI), Z9, Z6
 	VPERMILPS           $0xb1, Z7, Z9
-	VMULPS.BCST         60(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 56(BX), Z9, Z7
+	VMULPS.BCST         60(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 56(SI), Z9, Z7
 	VPERMILPS           $0xb1, Z8, Z9
-	VMULPS.BCST         68(BX), Z9, Z9
-	VFMADDSUB132PS.BCST 64(BX), Z9, Z8
+	VMULPS.BCST         68(SI), Z9, Z9
+	VFMADDSUB132PS.BCST 64(SI), Z9, Z8
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z9
+	VMULPS.BCST         4(SI), Z9, Z9
+	VFMADDSUB132PS.BCST (SI), Z9, Z0
 
+first_weighed:
 weighed:
-	VADDPS       Z6, Z3, Z9
-	VSUBPS       Z6, Z3, Z3
-	VPERMILPS    $0xb1, Z3, Z3
-	VMOVAPS      Z0, Z6
-	VBROADCASTSD pair0<>+0(SB), Z10
-	VFMADD231PS  Z10, Z9, Z6
-	VBROADCASTSD pair1<>+0(SB), Z11
-	VMULPS       Z11, Z3, Z3
-	VADDPS       Z3, Z6, Z12
-	VSUBPS       Z3, Z6, Z3
-	VADDPS       Z9, Z0, Z0
-	VADDPS       Z7, Z4, Z6
-	VSUBPS       Z7, Z4, Z4
-	VPERMILPS    $0xb1, Z4, Z4
-	VMOVAPS      Z1, Z7
-	VFMADD231PS  Z10, Z6, Z7
-	VMULPS       Z11, Z4, Z4
-	VADDPS       Z4, Z7, Z9
-	VSUBPS       Z4, Z7, Z4
-	VADDPS       Z6, Z1, Z1
-	VPERMILPS    $0xb1, Z9, Z6
-	VBROADCASTSD pair30<>+0(SB), Z7
-	VMULPS       Z7, Z6, Z6
-	VBROADCASTSD pair31<>+0(SB), Z7
-	VFMADD231PS  Z7, Z9, Z6
-	VPERMILPS    $0xb1, Z4, Z7
-	VBROADCASTSD pair32<>+0(SB), Z9
-	VMULPS       Z9, Z7, Z7
-	VBROADCASTSD pair33<>+0(SB), Z13
-	VFMADD231PS  Z13, Z4, Z7
-	VADDPS       Z8, Z5, Z4
-	VSUBPS       Z8, Z5, Z5
-	VPERMILPS    $0xb1, Z5, Z5
-	VMOVAPS      Z2, Z8
-	VFMADD231PS  Z10, Z4, Z8
-	VMULPS       Z11, Z5, Z5
-	VADDPS       Z5, Z8, Z14
-	VSUBPS       Z5, Z8, Z5
-	VADDPS       Z4, Z2, Z2
-	VPERMILPS    $0xb1, Z14, Z4
-	VMULPS       Z9, Z4, Z4
-	VFMADD231PS  Z13, Z14, Z4
-	VPERMILPS    $0xb1, Z5, Z8
-	VBROADCASTSD pair34<>+0(SB), Z9
-	VMULPS       Z9, Z8, Z8
-	VBROADCASTSD pair35<>+0(SB), Z9
-	VFMADD231PS  Z9, Z5, Z8
-	VADDPS       Z2, Z1, Z5
-	VSUBPS       Z2, Z1, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VMOVAPS      Z0, Z2
-	VFMADD231PS  Z10, Z5, Z2
-	VMULPS       Z11, Z1, Z1
-	VADDPS       Z1, Z2, Z9
-	VSUBPS       Z1, Z2, Z1
-	VADDPS       Z5, Z0, Z0
-	VADDPS       Z4, Z6, Z2
-	VSUBPS       Z4, Z6, Z4
-	VPERMILPS    $0xb1, Z4, Z4
-	VMOVAPS      Z12, Z5
-	VFMADD231PS  Z10, Z2, Z5
-	VMULPS       Z11, Z4, Z4
-	VADDPS       Z4, Z5, Z6
-	VSUBPS       Z4, Z5, Z4
-	VADDPS       Z2, Z12, Z2
-	VADDPS       Z8, Z7, Z5
-	VSUBPS       Z8, Z7, Z7
-	VPERMILPS    $0xb1, Z7, Z7
-	VMOVAPS      Z3, Z8
-	VFMADD231PS  Z10, Z5, Z8
-	VMULPS       Z11, Z7, Z7
-	VADDPS       Z7, Z8, Z10
-	VSUBPS       Z7, Z8, Z7
-	VADDPS       Z5, Z3, Z3
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z10, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	MOVQ         64(AX), R11
-	VMOVUPS      Z7, (DI)(R11*1)
-	JMP          stored
+	VADDPS      Z6, Z3, Z9
+	VSUBPS      Z6, Z3, Z3
+	VPERMILPS   $0xb1, Z3, Z3
+	VMOVAPS     Z0, Z6
+	VFMADD231PS Z10, Z9, Z6
+	VMULPS      Z11, Z3, Z3
+	VADDPS      Z3, Z6, Z18
+	VSUBPS      Z3, Z6, Z3
+	VADDPS      Z9, Z0, Z0
+	VADDPS      Z7, Z4, Z6
+	VSUBPS      Z7, Z4, Z4
+	VPERMILPS   $0xb1, Z4, Z4
+	VMOVAPS     Z1, Z7
+	VFMADD231PS Z10, Z6, Z7
+	VMULPS      Z11, Z4, Z4
+	VADDPS      Z4, Z7, Z9
+	VSUBPS      Z4, Z7, Z4
+	VADDPS      Z6, Z1, Z1
+	VPERMILPS   $0xb1, Z9, Z6
+	VMULPS      Z12, Z6, Z6
+	VFMADD231PS Z13, Z9, Z6
+	VPERMILPS   $0xb1, Z4, Z7
+	VMULPS      Z14, Z7, Z7
+	VFMADD231PS Z15, Z4, Z7
+	VADDPS      Z8, Z5, Z4
+	VSUBPS      Z8, Z5, Z5
+	VPERMILPS   $0xb1, Z5, Z5
+	VMOVAPS     Z2, Z8
+	VFMADD231PS Z10, Z4, Z8
+	VMULPS      Z11, Z5, Z5
+	VADDPS      Z5, Z8, Z9
+	VSUBPS      Z5, Z8, Z5
+	VADDPS      Z4, Z2, Z2
+	VPERMILPS   $0xb1, Z9, Z4
+	VMULPS      Z14, Z4, Z4
+	VFMADD231PS Z15, Z9, Z4
+	VPERMILPS   $0xb1, Z5, Z8
+	VMULPS      Z16, Z8, Z8
+	VFMADD231PS Z17, Z5, Z8
+	VADDPS      Z2, Z1, Z5
+	VSUBPS      Z2, Z1, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VMOVAPS     Z0, Z2
+	VFMADD231PS Z10, Z5, Z2
+	VMULPS      Z11, Z1, Z1
+	VADDPS      Z1, Z2, Z9
+	VSUBPS      Z1, Z2, Z1
+	VADDPS      Z5, Z0, Z0
+	VADDPS      Z4, Z6, Z2
+	VSUBPS      Z4, Z6, Z4
+	VPERMILPS   $0xb1, Z4, Z4
+	VMOVAPS     Z18, Z5
+	VFMADD231PS Z10, Z2, Z5
+	VMULPS      Z11, Z4, Z4
+	VADDPS      Z4, Z5, Z6
+	VSUBPS      Z4, Z5, Z4
+	VADDPS      Z2, Z18, Z2
+	VADDPS      Z8, Z7, Z5
+	VSUBPS      Z8, Z7, Z7
+	VPERMILPS   $0xb1, Z7, Z7
+	VMOVAPS     Z3, Z8
+	VFMADD231PS Z10, Z5, Z8
+	VMULPS      Z11, Z7, Z7
+	VADDPS      Z7, Z8, Z18
+	VSUBPS      Z7, Z8, Z7
+	VADDPS      Z5, Z3, Z3
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z2, (AX)(R14*1)
+	VMOVUPS     Z3, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z9, (AX)
+	VMOVUPS     Z6, (AX)(R14*1)
+	VMOVUPS     Z18, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z1, (AX)
+	VMOVUPS     Z4, (AX)(R14*1)
+	VMOVUPS     Z7, (AX)(R14*2)
+	JMP         stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z18, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z2, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z9, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z18, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z4, (AX)(R14*1)
+	VMOVNTPS Z7, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z18, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000048, CX
-	ADDQ $0x00000048, AX
-	ADDQ $0x00000028, DX
-	ADDQ $0x00000048, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000050, DX
+	ADDQ $0x00000050, CX
+	ADDQ $0x00000030, BX
+	ADDQ $0x00000048, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	VBROADCASTSD pair0<>+0(SB), Z10
+	VBROADCASTSD pair1<>+0(SB), Z11
+	VBROADCASTSD pair30<>+0(SB), Z12
+	VBROADCASTSD pair31<>+0(SB), Z13
+	VBROADCASTSD pair32<>+0(SB), Z14
+	VBROADCASTSD pair33<>+0(SB), Z15
+	VBROADCASTSD pair34<>+0(SB), Z16
+	VBROADCASTSD pair35<>+0(SB), Z17
+	JMP          entry
 
 DATA pair30<>+0(SB)/8, $0xbf248dbb3f248dbb
 GLOBL pair30<>(SB), RODATA|NOPTR, $8
@@ -4401,297 +6641,563 @@ GLOBL pair34<>(SB), RODATA|NOPTR, $8
 DATA pair35<>+0(SB)/8, $0xbf708fb2bf708fb2
 GLOBL pair35<>(SB), RODATA|NOPTR, $8
 
-// func radix10F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix10F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix10F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix10F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z10
-	VMULPS.BCST         4(BX), Z10, Z10
-	VFMADDSUB132PS.BCST (BX), Z10, Z0
 	VPERMILPS           $0xb1, Z1, Z10
-	VMULPS.BCST         12(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 8(BX), Z10, Z1
+	VMULPS.BCST         12(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 8(SI), Z10, Z1
 	VPERMILPS           $0xb1, Z2, Z10
-	VMULPS.BCST         20(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 16(BX), Z10, Z2
+	VMULPS.BCST         20(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 16(SI), Z10, Z2
 	VPERMILPS           $0xb1, Z3, Z10
-	VMULPS.BCST         28(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 24(BX), Z10, Z3
+	VMULPS.BCST         28(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 24(SI), Z10, Z3
 	VPERMILPS           $0xb1, Z4, Z10
-	VMULPS.BCST         36(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 32(BX), Z10, Z4
+	VMULPS.BCST         36(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 32(SI), Z10, Z4
 	VPERMILPS           $0xb1, Z5, Z10
-	VMULPS.BCST         44(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 40(BX), Z10, Z5
+	VMULPS.BCST         44(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 40(SI), Z10, Z5
 	VPERMILPS           $0xb1, Z6, Z10
-	VMULPS.BCST         52(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 48(BX), Z10, Z6
+	VMULPS.BCST         52(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 48(SI), Z10, Z6
 	VPERMILPS           $0xb1, Z7, Z10
-	VMULPS.BCST         60(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 56(BX), Z10, Z7
+	VMULPS.BCST         60(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 56(SI), Z10, Z7
 	VPERMILPS           $0xb1, Z8, Z10
-	VMULPS.BCST         68(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 64(BX), Z10, Z8
+	VMULPS.BCST         68(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 64(SI), Z10, Z8
 	VPERMILPS           $0xb1, Z9, Z10
-	VMULPS.BCST         76(BX), Z10, Z10
-	VFMADDSUB132PS.BCST 72(BX), Z10, Z9
+	VMULPS.BCST         76(SI), Z10, Z10
+	VFMADDSUB132PS.BCST 72(SI), Z10, Z9
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z10
+	VMULPS.BCST         4(SI), Z10, Z10
+	VFMADDSUB132PS.BCST (SI), Z10, Z0
 
+first_weighed:
 weighed:
-	VADDPS       Z5, Z0, Z10
-	VSUBPS       Z5, Z0, Z0
-	VADDPS       Z7, Z2, Z5
-	VSUBPS       Z7, Z2, Z2
-	VADDPS       Z9, Z4, Z7
-	VSUBPS       Z9, Z4, Z4
-	VADDPS       Z1, Z6, Z9
-	VSUBPS       Z1, Z6, Z1
-	VADDPS       Z3, Z8, Z6
-	VSUBPS       Z3, Z8, Z3
-	VADDPS       Z6, Z5, Z8
-	VSUBPS       Z6, Z5, Z5
-	VPERMILPS    $0xb1, Z5, Z5
-	VADDPS       Z9, Z7, Z6
-	VSUBPS       Z9, Z7, Z7
-	VPERMILPS    $0xb1, Z7, Z7
-	VMOVAPS      Z10, Z9
-	VBROADCASTSD pair3<>+0(SB), Z11
-	VFMADD231PS  Z11, Z8, Z9
-	VBROADCASTSD pair4<>+0(SB), Z12
-	VMULPS       Z12, Z5, Z13
-	VBROADCASTSD pair5<>+0(SB), Z14
-	VFMADD231PS  Z14, Z6, Z9
-	VBROADCASTSD pair6<>+0(SB), Z15
-	VFMADD231PS  Z15, Z7, Z13
-	VADDPS       Z13, Z9, Z16
-	VSUBPS       Z13, Z9, Z9
-	VMOVAPS      Z10, Z13
-	VFMADD231PS  Z14, Z8, Z13
-	VMULPS       Z15, Z5, Z5
-	VFMADD231PS  Z11, Z6, Z13
-	VBROADCASTSD pair7<>+0(SB), Z17
-	VFMADD231PS  Z17, Z7, Z5
-	VADDPS       Z5, Z13, Z7
-	VSUBPS       Z5, Z13, Z5
-	VADDPS       Z8, Z10, Z8
-	VADDPS       Z6, Z8, Z6
-	VADDPS       Z3, Z2, Z8
-	VSUBPS       Z3, Z2, Z2
-	VPERMILPS    $0xb1, Z2, Z2
-	VADDPS       Z1, Z4, Z3
-	VSUBPS       Z1, Z4, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VMOVAPS      Z0, Z4
-	VFMADD231PS  Z11, Z8, Z4
-	VMULPS       Z12, Z2, Z10
-	VFMADD231PS  Z14, Z3, Z4
-	VFMADD231PS  Z15, Z1, Z10
-	VADDPS       Z10, Z4, Z12
-	VSUBPS       Z10, Z4, Z4
-	VMOVAPS      Z0, Z10
-	VFMADD231PS  Z14, Z8, Z10
-	VMULPS       Z15, Z2, Z2
-	VFMADD231PS  Z11, Z3, Z10
-	VFMADD231PS  Z17, Z1, Z2
-	VADDPS       Z2, Z10, Z1
-	VSUBPS       Z2, Z10, Z2
-	VADDPS       Z8, Z0, Z0
-	VADDPS       Z3, Z0, Z0
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z12, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z7, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z16, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         64(AX), R11
-	VMOVUPS      Z5, (DI)(R11*1)
-	MOVQ         72(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	JMP          stored
+	VADDPS      Z5, Z0, Z10
+	VSUBPS      Z5, Z0, Z0
+	VADDPS      Z7, Z2, Z5
+	VSUBPS      Z7, Z2, Z2
+	VADDPS      Z9, Z4, Z7
+	VSUBPS      Z9, Z4, Z4
+	VADDPS      Z1, Z6, Z9
+	VSUBPS      Z1, Z6, Z1
+	VADDPS      Z3, Z8, Z6
+	VSUBPS      Z3, Z8, Z3
+	VADDPS      Z6, Z5, Z8
+	VSUBPS      Z6, Z5, Z5
+	VPERMILPS   $0xb1, Z5, Z5
+	VADDPS      Z9, Z7, Z6
+	VSUBPS      Z9, Z7, Z7
+	VPERMILPS   $0xb1, Z7, Z7
+	VMOVAPS     Z10, Z9
+	VFMADD231PS Z11, Z8, Z9
+	VMULPS      Z12, Z5, Z16
+	VFMADD231PS Z13, Z6, Z9
+	VFMADD231PS Z14, Z7, Z16
+	VADDPS      Z16, Z9, Z17
+	VSUBPS      Z16, Z9, Z9
+	VMOVAPS     Z10, Z16
+	VFMADD231PS Z13, Z8, Z16
+	VMULPS      Z14, Z5, Z5
+	VFMADD231PS Z11, Z6, Z16
+	VFMADD231PS Z15, Z7, Z5
+	VADDPS      Z5, Z16, Z7
+	VSUBPS      Z5, Z16, Z5
+	VADDPS      Z8, Z10, Z8
+	VADDPS      Z6, Z8, Z6
+	VADDPS      Z3, Z2, Z8
+	VSUBPS      Z3, Z2, Z2
+	VPERMILPS   $0xb1, Z2, Z2
+	VADDPS      Z1, Z4, Z3
+	VSUBPS      Z1, Z4, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VMOVAPS     Z0, Z4
+	VFMADD231PS Z11, Z8, Z4
+	VMULPS      Z12, Z2, Z10
+	VFMADD231PS Z13, Z3, Z4
+	VFMADD231PS Z14, Z1, Z10
+	VADDPS      Z10, Z4, Z16
+	VSUBPS      Z10, Z4, Z4
+	VMOVAPS     Z0, Z10
+	VFMADD231PS Z13, Z8, Z10
+	VMULPS      Z14, Z2, Z2
+	VFMADD231PS Z11, Z3, Z10
+	VFMADD231PS Z15, Z1, Z2
+	VADDPS      Z2, Z10, Z1
+	VSUBPS      Z2, Z10, Z2
+	VADDPS      Z8, Z0, Z0
+	VADDPS      Z3, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z6, (AX)
+	VMOVUPS     Z16, (AX)(R14*1)
+	VMOVUPS     Z7, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z2, (AX)
+	VMOVUPS     Z9, (AX)(R14*1)
+	VMOVUPS     Z0, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z17, (AX)
+	VMOVUPS     Z1, (AX)(R14*1)
+	VMOVUPS     Z5, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z4, (AX)
+	JMP         stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z12, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z16, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z17, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z16, (AX)(R14*1)
+	VMOVNTPS Z7, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z17, (AX)
+	VMOVNTPS Z1, (AX)(R14*1)
+	VMOVNTPS Z5, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z17, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000050, CX
-	ADDQ $0x00000050, AX
-	ADDQ $0x00000028, DX
-	ADDQ $0x00000050, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000058, DX
+	ADDQ $0x00000058, CX
+	ADDQ $0x00000030, BX
+	ADDQ $0x00000050, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix12F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	VBROADCASTSD pair3<>+0(SB), Z11
+	VBROADCASTSD pair4<>+0(SB), Z12
+	VBROADCASTSD pair5<>+0(SB), Z13
+	VBROADCASTSD pair6<>+0(SB), Z14
+	VBROADCASTSD pair7<>+0(SB), Z15
+	JMP          entry
+
+// func radix12F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix12F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix12F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z12
-	VMULPS.BCST         4(BX), Z12, Z12
-	VFMADDSUB132PS.BCST (BX), Z12, Z0
-	VPERMILPS           $0xb1, Z1, Z12
-	VMULPS.BCST         12(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 8(BX), Z12, Z1
-	VPERMILPS           $0xb1, Z2, Z12
-	VMULPS.BCST         20(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 16(BX), Z12, Z2
-	VPERMILPS           $0xb1, Z3, Z12
-	VMULPS.BCST         28(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 24(BX), Z12, Z3
-	VPERMILPS           $0xb1, Z4, Z12
-	VMULPS.BCST         36(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 32(BX), Z12, Z4
-	VPERMILPS           $0xb1, Z5, Z12
-	VMULPS.BCST         44(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 40(BX), Z12, Z5
-	VPERMILPS           $0xb1, Z6, Z12
-	VMULPS.BCST         52(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 48(BX), Z12, Z6
-	VPERMILPS           $0xb1, Z7, Z12
-	VMULPS.BCST         60(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 56(BX), Z12, Z7
-	VPERMILPS           $0xb1, Z8, Z12
-	VMULPS.BCST         68(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 64(BX), Z12, Z8
-	VPERMILPS           $0xb1, Z9, Z12
-	VMULPS.BCST         76(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 72(BX), Z12, Z9
-	VPERMILPS           $0xb1, Z10, Z12
-	VMULPS.BCST         84(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 80(BX), Z12, Z10
-	VPERMILPS           $0xb1, Z11, Z12
-	VMULPS.BCST         92(BX), Z12, Z12
-	VFMADDSUB132PS.BCST 88(BX), Z12, Z11
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	JMP     loaded
 
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z12
+	VMULPS.BCST         12(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 8(SI), Z12, Z1
+	VPERMILPS           $0xb1, Z2, Z12
+	VMULPS.BCST         20(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 16(SI), Z12, Z2
+	VPERMILPS           $0xb1, Z3, Z12
+	VMULPS.BCST         28(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 24(SI), Z12, Z3
+	VPERMILPS           $0xb1, Z4, Z12
+	VMULPS.BCST         36(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 32(SI), Z12, Z4
+	VPERMILPS           $0xb1, Z5, Z12
+	VMULPS.BCST         44(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 40(SI), Z12, Z5
+	VPERMILPS           $0xb1, Z6, Z12
+	VMULPS.BCST         52(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 48(SI), Z12, Z6
+	VPERMILPS           $0xb1, Z7, Z12
+	VMULPS.BCST         60(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 56(SI), Z12, Z7
+	VPERMILPS           $0xb1, Z8, Z12
+	VMULPS.BCST         68(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 64(SI), Z12, Z8
+	VPERMILPS           $0xb1, Z9, Z12
+	VMULPS.BCST         76(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 72(SI), Z12, Z9
+	VPERMILPS           $0xb1, Z10, Z12
+	VMULPS.BCST         84(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 80(SI), Z12, Z10
+	VPERMILPS           $0xb1, Z11, Z12
+	VMULPS.BCST         92(SI), Z12, Z12
+	VFMADDSUB132PS.BCST 88(SI), Z12, Z11
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z12
+	VMULPS.BCST         4(SI), Z12, Z12
+	VFMADDSUB132PS.BCST (SI), Z12, Z0
+
+first_weighed:
 weighed:
 	VADDPS       Z6, Z0, Z12
 	VSUBPS       Z6, Z0, Z0
@@ -4700,10 +7206,9 @@ weighed:
 	VADDPS       Z6, Z12, Z9
 	VSUBPS       Z6, Z12, Z6
 	VPERMILPS    $0xb1, Z3, Z3
-	VBROADCASTSD pair2<>+0(SB), Z12
-	VMOVAPS      Z0, Z13
-	VFMADD231PS  Z12, Z3, Z0
-	VFNMADD231PS Z12, Z3, Z13
+	VMOVAPS      Z0, Z12
+	VFMADD231PS  Z13, Z3, Z0
+	VFNMADD231PS Z13, Z3, Z12
 	VADDPS       Z10, Z4, Z3
 	VSUBPS       Z10, Z4, Z4
 	VADDPS       Z1, Z7, Z10
@@ -4712,8 +7217,8 @@ weighed:
 	VSUBPS       Z10, Z3, Z3
 	VPERMILPS    $0xb1, Z1, Z1
 	VMOVAPS      Z4, Z10
-	VFMADD231PS  Z12, Z1, Z4
-	VFNMADD231PS Z12, Z1, Z10
+	VFMADD231PS  Z13, Z1, Z4
+	VFNMADD231PS Z13, Z1, Z10
 	VADDPS       Z2, Z8, Z1
 	VSUBPS       Z2, Z8, Z2
 	VADDPS       Z5, Z11, Z8
@@ -4722,25 +7227,23 @@ weighed:
 	VSUBPS       Z8, Z1, Z1
 	VPERMILPS    $0xb1, Z5, Z5
 	VMOVAPS      Z2, Z8
-	VFMADD231PS  Z12, Z5, Z2
-	VFNMADD231PS Z12, Z5, Z8
+	VFMADD231PS  Z13, Z5, Z2
+	VFNMADD231PS Z13, Z5, Z8
 	VADDPS       Z11, Z7, Z5
 	VSUBPS       Z11, Z7, Z7
 	VPERMILPS    $0xb1, Z7, Z7
 	VMOVAPS      Z9, Z11
-	VBROADCASTSD pair0<>+0(SB), Z12
-	VFMADD231PS  Z12, Z5, Z11
-	VBROADCASTSD pair1<>+0(SB), Z14
-	VMULPS       Z14, Z7, Z7
-	VADDPS       Z7, Z11, Z15
+	VFMADD231PS  Z14, Z5, Z11
+	VMULPS       Z15, Z7, Z7
+	VADDPS       Z7, Z11, Z16
 	VSUBPS       Z7, Z11, Z7
 	VADDPS       Z5, Z9, Z5
 	VADDPS       Z2, Z4, Z9
 	VSUBPS       Z2, Z4, Z2
 	VPERMILPS    $0xb1, Z2, Z2
 	VMOVAPS      Z0, Z4
-	VFMADD231PS  Z12, Z9, Z4
-	VMULPS       Z14, Z2, Z2
+	VFMADD231PS  Z14, Z9, Z4
+	VMULPS       Z15, Z2, Z2
 	VADDPS       Z2, Z4, Z11
 	VSUBPS       Z2, Z4, Z2
 	VADDPS       Z9, Z0, Z0
@@ -4748,514 +7251,916 @@ weighed:
 	VSUBPS       Z1, Z3, Z1
 	VPERMILPS    $0xb1, Z1, Z1
 	VMOVAPS      Z6, Z3
-	VFMADD231PS  Z12, Z4, Z3
-	VMULPS       Z14, Z1, Z1
+	VFMADD231PS  Z14, Z4, Z3
+	VMULPS       Z15, Z1, Z1
 	VADDPS       Z1, Z3, Z9
 	VSUBPS       Z1, Z3, Z1
 	VADDPS       Z4, Z6, Z3
 	VADDPS       Z8, Z10, Z4
 	VSUBPS       Z8, Z10, Z6
 	VPERMILPS    $0xb1, Z6, Z6
-	VMOVAPS      Z13, Z8
-	VFMADD231PS  Z12, Z4, Z8
-	VMULPS       Z14, Z6, Z6
+	VMOVAPS      Z12, Z8
+	VFMADD231PS  Z14, Z4, Z8
+	VMULPS       Z15, Z6, Z6
 	VADDPS       Z6, Z8, Z10
 	VSUBPS       Z6, Z8, Z6
-	VADDPS       Z4, Z13, Z4
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z5, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z11, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z15, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Z10, (DI)(R11*1)
-	MOVQ         64(AX), R11
-	VMOVUPS      Z7, (DI)(R11*1)
-	MOVQ         72(AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         80(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         88(AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	JMP          stored
+	VADDPS       Z4, Z12, Z4
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z11, (AX)(R14*1)
+	VMOVUPS      Z1, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z16, (AX)(R14*1)
+	VMOVUPS      Z2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z10, (AX)(R14*1)
+	VMOVUPS      Z7, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z9, (AX)(R14*1)
+	VMOVUPS      Z6, (AX)(R14*2)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z11, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z15, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z11, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z11, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z16, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z10, (AX)(R14*1)
+	VMOVNTPS Z7, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z6, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z11, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000060, CX
-	ADDQ $0x00000060, AX
-	ADDQ $0x00000030, DX
-	ADDQ $0x00000060, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000068, DX
+	ADDQ $0x00000068, CX
+	ADDQ $0x00000038, BX
+	ADDQ $0x00000060, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix15F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	VBROADCASTSD pair2<>+0(SB), Z13
+	VBROADCASTSD pair0<>+0(SB), Z14
+	VBROADCASTSD pair1<>+0(SB), Z15
+	JMP          entry
+
+// func radix15F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix15F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix15F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                96(CX), R11
-	VMOVUPS             (R8)(R11*1), Z12
-	MOVQ                104(CX), R11
-	VMOVUPS             (R8)(R11*1), Z13
-	MOVQ                112(CX), R11
-	VMOVUPS             (R8)(R11*1), Z14
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                48(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                56(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z12
+	VMOVUPS (AX)(R14*1), Z13
+	VMOVUPS (AX)(R14*2), Z14
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+	MOVQ    104(DX), R14
+	VMOVUPS (AX)(R14*1), Z12
+	MOVQ    112(DX), R14
+	VMOVUPS (AX)(R14*1), Z13
+	MOVQ    120(DX), R14
+	VMOVUPS (AX)(R14*1), Z14
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       56(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       64(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 56(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 64(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z15
-	VMULPS.BCST         4(BX), Z15, Z15
-	VFMADDSUB132PS.BCST (BX), Z15, Z0
 	VPERMILPS           $0xb1, Z1, Z15
-	VMULPS.BCST         12(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 8(BX), Z15, Z1
+	VMULPS.BCST         12(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 8(SI), Z15, Z1
 	VPERMILPS           $0xb1, Z2, Z15
-	VMULPS.BCST         20(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 16(BX), Z15, Z2
+	VMULPS.BCST         20(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 16(SI), Z15, Z2
 	VPERMILPS           $0xb1, Z3, Z15
-	VMULPS.BCST         28(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 24(BX), Z15, Z3
+	VMULPS.BCST         28(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 24(SI), Z15, Z3
 	VPERMILPS           $0xb1, Z4, Z15
-	VMULPS.BCST         36(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 32(BX), Z15, Z4
+	VMULPS.BCST         36(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 32(SI), Z15, Z4
 	VPERMILPS           $0xb1, Z5, Z15
-	VMULPS.BCST         44(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 40(BX), Z15, Z5
+	VMULPS.BCST         44(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 40(SI), Z15, Z5
 	VPERMILPS           $0xb1, Z6, Z15
-	VMULPS.BCST         52(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 48(BX), Z15, Z6
+	VMULPS.BCST         52(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 48(SI), Z15, Z6
 	VPERMILPS           $0xb1, Z7, Z15
-	VMULPS.BCST         60(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 56(BX), Z15, Z7
+	VMULPS.BCST         60(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 56(SI), Z15, Z7
 	VPERMILPS           $0xb1, Z8, Z15
-	VMULPS.BCST         68(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 64(BX), Z15, Z8
+	VMULPS.BCST         68(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 64(SI), Z15, Z8
 	VPERMILPS           $0xb1, Z9, Z15
-	VMULPS.BCST         76(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 72(BX), Z15, Z9
+	VMULPS.BCST         76(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 72(SI), Z15, Z9
 	VPERMILPS           $0xb1, Z10, Z15
-	VMULPS.BCST         84(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 80(BX), Z15, Z10
+	VMULPS.BCST         84(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 80(SI), Z15, Z10
 	VPERMILPS           $0xb1, Z11, Z15
-	VMULPS.BCST         92(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 88(BX), Z15, Z11
+	VMULPS.BCST         92(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 88(SI), Z15, Z11
 	VPERMILPS           $0xb1, Z12, Z15
-	VMULPS.BCST         100(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 96(BX), Z15, Z12
+	VMULPS.BCST         100(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 96(SI), Z15, Z12
 	VPERMILPS           $0xb1, Z13, Z15
-	VMULPS.BCST         108(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 104(BX), Z15, Z13
+	VMULPS.BCST         108(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 104(SI), Z15, Z13
 	VPERMILPS           $0xb1, Z14, Z15
-	VMULPS.BCST         116(BX), Z15, Z15
-	VFMADDSUB132PS.BCST 112(BX), Z15, Z14
+	VMULPS.BCST         116(SI), Z15, Z15
+	VFMADDSUB132PS.BCST 112(SI), Z15, Z14
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z15
+	VMULPS.BCST         4(SI), Z15, Z15
+	VFMADDSUB132PS.BCST (SI), Z15, Z0
 
+first_weighed:
 weighed:
-	VADDPS       Z10, Z5, Z15
-	VSUBPS       Z10, Z5, Z5
-	VPERMILPS    $0xb1, Z5, Z5
-	VMOVAPS      Z0, Z10
-	VBROADCASTSD pair0<>+0(SB), Z16
-	VFMADD231PS  Z16, Z15, Z10
-	VBROADCASTSD pair1<>+0(SB), Z17
-	VMULPS       Z17, Z5, Z5
-	VADDPS       Z5, Z10, Z18
-	VSUBPS       Z5, Z10, Z5
-	VADDPS       Z15, Z0, Z0
-	VADDPS       Z13, Z8, Z10
-	VSUBPS       Z13, Z8, Z8
-	VPERMILPS    $0xb1, Z8, Z8
-	VMOVAPS      Z3, Z13
-	VFMADD231PS  Z16, Z10, Z13
-	VMULPS       Z17, Z8, Z8
-	VADDPS       Z8, Z13, Z15
-	VSUBPS       Z8, Z13, Z8
-	VADDPS       Z10, Z3, Z3
-	VADDPS       Z1, Z11, Z10
-	VSUBPS       Z1, Z11, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VMOVAPS      Z6, Z11
-	VFMADD231PS  Z16, Z10, Z11
-	VMULPS       Z17, Z1, Z1
-	VADDPS       Z1, Z11, Z13
-	VSUBPS       Z1, Z11, Z1
-	VADDPS       Z10, Z6, Z6
-	VADDPS       Z4, Z14, Z10
-	VSUBPS       Z4, Z14, Z4
-	VPERMILPS    $0xb1, Z4, Z4
-	VMOVAPS      Z9, Z11
-	VFMADD231PS  Z16, Z10, Z11
-	VMULPS       Z17, Z4, Z4
-	VADDPS       Z4, Z11, Z14
-	VSUBPS       Z4, Z11, Z4
-	VADDPS       Z10, Z9, Z9
-	VADDPS       Z7, Z2, Z10
-	VSUBPS       Z7, Z2, Z2
-	VPERMILPS    $0xb1, Z2, Z2
-	VMOVAPS      Z12, Z7
-	VFMADD231PS  Z16, Z10, Z7
-	VMULPS       Z17, Z2, Z2
-	VADDPS       Z2, Z7, Z11
-	VSUBPS       Z2, Z7, Z2
-	VADDPS       Z10, Z12, Z7
-	VADDPS       Z7, Z3, Z10
-	VSUBPS       Z7, Z3, Z3
-	VPERMILPS    $0xb1, Z3, Z3
-	VADDPS       Z9, Z6, Z7
-	VSUBPS       Z9, Z6, Z6
-	VPERMILPS    $0xb1, Z6, Z6
-	VMOVAPS      Z0, Z9
-	VBROADCASTSD pair3<>+0(SB), Z12
-	VFMADD231PS  Z12, Z10, Z9
-	VBROADCASTSD pair4<>+0(SB), Z16
-	VMULPS       Z16, Z3, Z17
-	VBROADCASTSD pair5<>+0(SB), Z19
-	VFMADD231PS  Z19, Z7, Z9
-	VBROADCASTSD pair6<>+0(SB), Z20
-	VFMADD231PS  Z20, Z6, Z17
-	VADDPS       Z17, Z9, Z21
-	VSUBPS       Z17, Z9, Z9
-	VMOVAPS      Z0, Z17
-	VFMADD231PS  Z19, Z10, Z17
-	VMULPS       Z20, Z3, Z3
-	VFMADD231PS  Z12, Z7, Z17
-	VBROADCASTSD pair7<>+0(SB), Z22
-	VFMADD231PS  Z22, Z6, Z3
-	VADDPS       Z3, Z17, Z6
-	VSUBPS       Z3, Z17, Z3
-	VADDPS       Z10, Z0, Z0
-	VADDPS       Z7, Z0, Z0
-	VADDPS       Z11, Z15, Z7
-	VSUBPS       Z11, Z15, Z10
-	VPERMILPS    $0xb1, Z10, Z10
-	VADDPS       Z14, Z13, Z11
-	VSUBPS       Z14, Z13, Z13
-	VPERMILPS    $0xb1, Z13, Z13
-	VMOVAPS      Z18, Z14
-	VFMADD231PS  Z12, Z7, Z14
-	VMULPS       Z16, Z10, Z15
-	VFMADD231PS  Z19, Z11, Z14
-	VFMADD231PS  Z20, Z13, Z15
-	VADDPS       Z15, Z14, Z17
-	VSUBPS       Z15, Z14, Z14
-	VMOVAPS      Z18, Z15
-	VFMADD231PS  Z19, Z7, Z15
-	VMULPS       Z20, Z10, Z10
-	VFMADD231PS  Z12, Z11, Z15
-	VFMADD231PS  Z22, Z13, Z10
-	VADDPS       Z10, Z15, Z13
-	VSUBPS       Z10, Z15, Z10
-	VADDPS       Z7, Z18, Z7
-	VADDPS       Z11, Z7, Z7
-	VADDPS       Z2, Z8, Z11
-	VSUBPS       Z2, Z8, Z2
-	VPERMILPS    $0xb1, Z2, Z2
-	VADDPS       Z4, Z1, Z8
-	VSUBPS       Z4, Z1, Z1
-	VPERMILPS    $0xb1, Z1, Z1
-	VMOVAPS      Z5, Z4
-	VFMADD231PS  Z12, Z11, Z4
-	VMULPS       Z16, Z2, Z15
-	VFMADD231PS  Z19, Z8, Z4
-	VFMADD231PS  Z20, Z1, Z15
-	VADDPS       Z15, Z4, Z16
-	VSUBPS       Z15, Z4, Z4
-	VMOVAPS      Z5, Z15
-	VFMADD231PS  Z19, Z11, Z15
-	VMULPS       Z20, Z2, Z2
-	VFMADD231PS  Z12, Z8, Z15
-	VFMADD231PS  Z22, Z1, Z2
-	VADDPS       Z2, Z15, Z1
-	VSUBPS       Z2, Z15, Z2
-	VADDPS       Z11, Z5, Z5
-	VADDPS       Z8, Z5, Z5
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z17, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z14, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z5, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z21, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Z13, (DI)(R11*1)
-	MOVQ         64(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         72(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         80(AX), R11
-	VMOVUPS      Z7, (DI)(R11*1)
-	MOVQ         88(AX), R11
-	VMOVUPS      Z16, (DI)(R11*1)
-	MOVQ         96(AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	MOVQ         104(AX), R11
-	VMOVUPS      Z10, (DI)(R11*1)
-	MOVQ         112(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	JMP          stored
+	VADDPS      Z10, Z5, Z15
+	VSUBPS      Z10, Z5, Z5
+	VPERMILPS   $0xb1, Z5, Z5
+	VMOVAPS     Z0, Z10
+	VFMADD231PS Z16, Z15, Z10
+	VMULPS      Z17, Z5, Z5
+	VADDPS      Z5, Z10, Z23
+	VSUBPS      Z5, Z10, Z5
+	VADDPS      Z15, Z0, Z0
+	VADDPS      Z13, Z8, Z10
+	VSUBPS      Z13, Z8, Z8
+	VPERMILPS   $0xb1, Z8, Z8
+	VMOVAPS     Z3, Z13
+	VFMADD231PS Z16, Z10, Z13
+	VMULPS      Z17, Z8, Z8
+	VADDPS      Z8, Z13, Z15
+	VSUBPS      Z8, Z13, Z8
+	VADDPS      Z10, Z3, Z3
+	VADDPS      Z1, Z11, Z10
+	VSUBPS      Z1, Z11, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VMOVAPS     Z6, Z11
+	VFMADD231PS Z16, Z10, Z11
+	VMULPS      Z17, Z1, Z1
+	VADDPS      Z1, Z11, Z13
+	VSUBPS      Z1, Z11, Z1
+	VADDPS      Z10, Z6, Z6
+	VADDPS      Z4, Z14, Z10
+	VSUBPS      Z4, Z14, Z4
+	VPERMILPS   $0xb1, Z4, Z4
+	VMOVAPS     Z9, Z11
+	VFMADD231PS Z16, Z10, Z11
+	VMULPS      Z17, Z4, Z4
+	VADDPS      Z4, Z11, Z14
+	VSUBPS      Z4, Z11, Z4
+	VADDPS      Z10, Z9, Z9
+	VADDPS      Z7, Z2, Z10
+	VSUBPS      Z7, Z2, Z2
+	VPERMILPS   $0xb1, Z2, Z2
+	VMOVAPS     Z12, Z7
+	VFMADD231PS Z16, Z10, Z7
+	VMULPS      Z17, Z2, Z2
+	VADDPS      Z2, Z7, Z11
+	VSUBPS      Z2, Z7, Z2
+	VADDPS      Z10, Z12, Z7
+	VADDPS      Z7, Z3, Z10
+	VSUBPS      Z7, Z3, Z3
+	VPERMILPS   $0xb1, Z3, Z3
+	VADDPS      Z9, Z6, Z7
+	VSUBPS      Z9, Z6, Z6
+	VPERMILPS   $0xb1, Z6, Z6
+	VMOVAPS     Z0, Z9
+	VFMADD231PS Z18, Z10, Z9
+	VMULPS      Z19, Z3, Z12
+	VFMADD231PS Z20, Z7, Z9
+	VFMADD231PS Z21, Z6, Z12
+	VADDPS      Z12, Z9, Z24
+	VSUBPS      Z12, Z9, Z9
+	VMOVAPS     Z0, Z12
+	VFMADD231PS Z20, Z10, Z12
+	VMULPS      Z21, Z3, Z3
+	VFMADD231PS Z18, Z7, Z12
+	VFMADD231PS Z22, Z6, Z3
+	VADDPS      Z3, Z12, Z6
+	VSUBPS      Z3, Z12, Z3
+	VADDPS      Z10, Z0, Z0
+	VADDPS      Z7, Z0, Z0
+	VADDPS      Z11, Z15, Z7
+	VSUBPS      Z11, Z15, Z10
+	VPERMILPS   $0xb1, Z10, Z10
+	VADDPS      Z14, Z13, Z11
+	VSUBPS      Z14, Z13, Z12
+	VPERMILPS   $0xb1, Z12, Z12
+	VMOVAPS     Z23, Z13
+	VFMADD231PS Z18, Z7, Z13
+	VMULPS      Z19, Z10, Z14
+	VFMADD231PS Z20, Z11, Z13
+	VFMADD231PS Z21, Z12, Z14
+	VADDPS      Z14, Z13, Z15
+	VSUBPS      Z14, Z13, Z13
+	VMOVAPS     Z23, Z14
+	VFMADD231PS Z20, Z7, Z14
+	VMULPS      Z21, Z10, Z10
+	VFMADD231PS Z18, Z11, Z14
+	VFMADD231PS Z22, Z12, Z10
+	VADDPS      Z10, Z14, Z12
+	VSUBPS      Z10, Z14, Z10
+	VADDPS      Z7, Z23, Z7
+	VADDPS      Z11, Z7, Z7
+	VADDPS      Z2, Z8, Z11
+	VSUBPS      Z2, Z8, Z2
+	VPERMILPS   $0xb1, Z2, Z2
+	VADDPS      Z4, Z1, Z8
+	VSUBPS      Z4, Z1, Z1
+	VPERMILPS   $0xb1, Z1, Z1
+	VMOVAPS     Z5, Z4
+	VFMADD231PS Z18, Z11, Z4
+	VMULPS      Z19, Z2, Z14
+	VFMADD231PS Z20, Z8, Z4
+	VFMADD231PS Z21, Z1, Z14
+	VADDPS      Z14, Z4, Z23
+	VSUBPS      Z14, Z4, Z4
+	VMOVAPS     Z5, Z14
+	VFMADD231PS Z20, Z11, Z14
+	VMULPS      Z21, Z2, Z2
+	VFMADD231PS Z18, Z8, Z14
+	VFMADD231PS Z22, Z1, Z2
+	VADDPS      Z2, Z14, Z1
+	VSUBPS      Z2, Z14, Z2
+	VADDPS      Z11, Z5, Z5
+	VADDPS      Z8, Z5, Z5
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z15, (AX)(R14*1)
+	VMOVUPS     Z1, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z3, (AX)
+	VMOVUPS     Z13, (AX)(R14*1)
+	VMOVUPS     Z5, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z24, (AX)
+	VMOVUPS     Z12, (AX)(R14*1)
+	VMOVUPS     Z2, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z9, (AX)
+	VMOVUPS     Z7, (AX)(R14*1)
+	VMOVUPS     Z23, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z6, (AX)
+	VMOVUPS     Z10, (AX)(R14*1)
+	VMOVUPS     Z4, (AX)(R14*2)
+	JMP         stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z14, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z21, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z13, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z16, (DI)(R11*1)
-	MOVQ     96(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     104(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     112(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z15, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z13, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z24, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z23, (AX)(R14*1)
+	MOVQ    104(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    112(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    120(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z15, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z13, (AX)(R14*1)
+	VMOVNTPS Z5, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z24, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z9, (AX)
+	VMOVNTPS Z7, (AX)(R14*1)
+	VMOVNTPS Z23, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z10, (AX)(R14*1)
+	VMOVNTPS Z4, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z15, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z13, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z24, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z23, (AX)(R14*1)
+	MOVQ     104(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     112(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     120(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000078, CX
-	ADDQ $0x00000078, AX
-	ADDQ $0x00000040, DX
-	ADDQ $0x00000078, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000080, DX
+	ADDQ $0x00000080, CX
+	ADDQ $0x00000048, BX
+	ADDQ $0x00000078, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix16F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	VBROADCASTSD pair0<>+0(SB), Z16
+	VBROADCASTSD pair1<>+0(SB), Z17
+	VBROADCASTSD pair3<>+0(SB), Z18
+	VBROADCASTSD pair4<>+0(SB), Z19
+	VBROADCASTSD pair5<>+0(SB), Z20
+	VBROADCASTSD pair6<>+0(SB), Z21
+	VBROADCASTSD pair7<>+0(SB), Z22
+	JMP          entry
+
+// func radix16F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix16F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix16F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                96(CX), R11
-	VMOVUPS             (R8)(R11*1), Z12
-	MOVQ                104(CX), R11
-	VMOVUPS             (R8)(R11*1), Z13
-	MOVQ                112(CX), R11
-	VMOVUPS             (R8)(R11*1), Z14
-	MOVQ                120(CX), R11
-	VMOVUPS             (R8)(R11*1), Z15
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                48(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                56(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z16
-	VMULPS.BCST         4(BX), Z16, Z16
-	VFMADDSUB132PS.BCST (BX), Z16, Z0
-	VPERMILPS           $0xb1, Z1, Z16
-	VMULPS.BCST         12(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 8(BX), Z16, Z1
-	VPERMILPS           $0xb1, Z2, Z16
-	VMULPS.BCST         20(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 16(BX), Z16, Z2
-	VPERMILPS           $0xb1, Z3, Z16
-	VMULPS.BCST         28(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 24(BX), Z16, Z3
-	VPERMILPS           $0xb1, Z4, Z16
-	VMULPS.BCST         36(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 32(BX), Z16, Z4
-	VPERMILPS           $0xb1, Z5, Z16
-	VMULPS.BCST         44(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 40(BX), Z16, Z5
-	VPERMILPS           $0xb1, Z6, Z16
-	VMULPS.BCST         52(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 48(BX), Z16, Z6
-	VPERMILPS           $0xb1, Z7, Z16
-	VMULPS.BCST         60(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 56(BX), Z16, Z7
-	VPERMILPS           $0xb1, Z8, Z16
-	VMULPS.BCST         68(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 64(BX), Z16, Z8
-	VPERMILPS           $0xb1, Z9, Z16
-	VMULPS.BCST         76(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 72(BX), Z16, Z9
-	VPERMILPS           $0xb1, Z10, Z16
-	VMULPS.BCST         84(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 80(BX), Z16, Z10
-	VPERMILPS           $0xb1, Z11, Z16
-	VMULPS.BCST         92(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 88(BX), Z16, Z11
-	VPERMILPS           $0xb1, Z12, Z16
-	VMULPS.BCST         100(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 96(BX), Z16, Z12
-	VPERMILPS           $0xb1, Z13, Z16
-	VMULPS.BCST         108(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 104(BX), Z16, Z13
-	VPERMILPS           $0xb1, Z14, Z16
-	VMULPS.BCST         116(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 112(BX), Z16, Z14
-	VPERMILPS           $0xb1, Z15, Z16
-	VMULPS.BCST         124(BX), Z16, Z16
-	VFMADDSUB132PS.BCST 120(BX), Z16, Z15
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z12
+	VMOVUPS (AX)(R14*1), Z13
+	VMOVUPS (AX)(R14*2), Z14
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z15
+	JMP     loaded
 
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+	MOVQ    104(DX), R14
+	VMOVUPS (AX)(R14*1), Z12
+	MOVQ    112(DX), R14
+	VMOVUPS (AX)(R14*1), Z13
+	MOVQ    120(DX), R14
+	VMOVUPS (AX)(R14*1), Z14
+	MOVQ    128(DX), R14
+	VMOVUPS (AX)(R14*1), Z15
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       56(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       64(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 56(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 64(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z16
+	VMULPS.BCST         12(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 8(SI), Z16, Z1
+	VPERMILPS           $0xb1, Z2, Z16
+	VMULPS.BCST         20(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 16(SI), Z16, Z2
+	VPERMILPS           $0xb1, Z3, Z16
+	VMULPS.BCST         28(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 24(SI), Z16, Z3
+	VPERMILPS           $0xb1, Z4, Z16
+	VMULPS.BCST         36(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 32(SI), Z16, Z4
+	VPERMILPS           $0xb1, Z5, Z16
+	VMULPS.BCST         44(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 40(SI), Z16, Z5
+	VPERMILPS           $0xb1, Z6, Z16
+	VMULPS.BCST         52(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 48(SI), Z16, Z6
+	VPERMILPS           $0xb1, Z7, Z16
+	VMULPS.BCST         60(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 56(SI), Z16, Z7
+	VPERMILPS           $0xb1, Z8, Z16
+	VMULPS.BCST         68(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 64(SI), Z16, Z8
+	VPERMILPS           $0xb1, Z9, Z16
+	VMULPS.BCST         76(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 72(SI), Z16, Z9
+	VPERMILPS           $0xb1, Z10, Z16
+	VMULPS.BCST         84(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 80(SI), Z16, Z10
+	VPERMILPS           $0xb1, Z11, Z16
+	VMULPS.BCST         92(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 88(SI), Z16, Z11
+	VPERMILPS           $0xb1, Z12, Z16
+	VMULPS.BCST         100(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 96(SI), Z16, Z12
+	VPERMILPS           $0xb1, Z13, Z16
+	VMULPS.BCST         108(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 104(SI), Z16, Z13
+	VPERMILPS           $0xb1, Z14, Z16
+	VMULPS.BCST         116(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 112(SI), Z16, Z14
+	VPERMILPS           $0xb1, Z15, Z16
+	VMULPS.BCST         124(SI), Z16, Z16
+	VFMADDSUB132PS.BCST 120(SI), Z16, Z15
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z16
+	VMULPS.BCST         4(SI), Z16, Z16
+	VFMADDSUB132PS.BCST (SI), Z16, Z0
+
+first_weighed:
 weighed:
 	VADDPS       Z8, Z0, Z16
 	VSUBPS       Z8, Z0, Z0
@@ -5264,10 +8169,9 @@ weighed:
 	VADDPS       Z8, Z16, Z12
 	VSUBPS       Z8, Z16, Z8
 	VPERMILPS    $0xb1, Z4, Z4
-	VBROADCASTSD pair2<>+0(SB), Z16
-	VMOVAPS      Z0, Z17
-	VFMADD231PS  Z16, Z4, Z0
-	VFNMADD231PS Z16, Z4, Z17
+	VMOVAPS      Z0, Z16
+	VFMADD231PS  Z17, Z4, Z0
+	VFNMADD231PS Z17, Z4, Z16
 	VADDPS       Z9, Z1, Z4
 	VSUBPS       Z9, Z1, Z1
 	VADDPS       Z13, Z5, Z9
@@ -5276,23 +8180,17 @@ weighed:
 	VSUBPS       Z9, Z4, Z4
 	VPERMILPS    $0xb1, Z5, Z5
 	VMOVAPS      Z1, Z9
-	VFMADD231PS  Z16, Z5, Z1
-	VFNMADD231PS Z16, Z5, Z9
+	VFMADD231PS  Z17, Z5, Z1
+	VFNMADD231PS Z17, Z5, Z9
 	VPERMILPS    $0xb1, Z1, Z5
-	VBROADCASTSD pair36<>+0(SB), Z18
 	VMULPS       Z18, Z5, Z5
-	VBROADCASTSD pair37<>+0(SB), Z18
-	VFMADD231PS  Z18, Z1, Z5
+	VFMADD231PS  Z19, Z1, Z5
 	VPERMILPS    $0xb1, Z4, Z1
-	VBROADCASTSD pair8<>+0(SB), Z18
-	VMULPS       Z18, Z1, Z1
-	VBROADCASTSD pair9<>+0(SB), Z19
-	VFMADD231PS  Z19, Z4, Z1
+	VMULPS       Z20, Z1, Z1
+	VFMADD231PS  Z21, Z4, Z1
 	VPERMILPS    $0xb1, Z9, Z4
-	VBROADCASTSD pair38<>+0(SB), Z20
-	VMULPS       Z20, Z4, Z4
-	VBROADCASTSD pair39<>+0(SB), Z21
-	VFMADD231PS  Z21, Z9, Z4
+	VMULPS       Z22, Z4, Z4
+	VFMADD231PS  Z23, Z9, Z4
 	VADDPS       Z10, Z2, Z9
 	VSUBPS       Z10, Z2, Z2
 	VADDPS       Z14, Z6, Z10
@@ -5301,17 +8199,16 @@ weighed:
 	VSUBPS       Z10, Z9, Z9
 	VPERMILPS    $0xb1, Z6, Z6
 	VMOVAPS      Z2, Z10
-	VFMADD231PS  Z16, Z6, Z2
-	VFNMADD231PS Z16, Z6, Z10
+	VFMADD231PS  Z17, Z6, Z2
+	VFNMADD231PS Z17, Z6, Z10
 	VPERMILPS    $0xb1, Z2, Z6
-	VMULPS       Z18, Z6, Z6
-	VFMADD231PS  Z19, Z2, Z6
+	VMULPS       Z20, Z6, Z6
+	VFMADD231PS  Z21, Z2, Z6
 	VPERMILPS    $0xb1, Z9, Z2
-	VMULPS       Z16, Z2, Z2
+	VMULPS       Z17, Z2, Z2
 	VPERMILPS    $0xb1, Z10, Z9
-	VMULPS       Z18, Z9, Z9
-	VBROADCASTSD pair10<>+0(SB), Z19
-	VFMADD231PS  Z19, Z10, Z9
+	VMULPS       Z20, Z9, Z9
+	VFMADD231PS  Z24, Z10, Z9
 	VADDPS       Z11, Z3, Z10
 	VSUBPS       Z11, Z3, Z3
 	VADDPS       Z15, Z7, Z11
@@ -5320,19 +8217,17 @@ weighed:
 	VSUBPS       Z11, Z10, Z10
 	VPERMILPS    $0xb1, Z7, Z7
 	VMOVAPS      Z3, Z11
-	VFMADD231PS  Z16, Z7, Z3
-	VFNMADD231PS Z16, Z7, Z11
+	VFMADD231PS  Z17, Z7, Z3
+	VFNMADD231PS Z17, Z7, Z11
 	VPERMILPS    $0xb1, Z3, Z7
-	VMULPS       Z20, Z7, Z7
-	VFMADD231PS  Z21, Z3, Z7
+	VMULPS       Z22, Z7, Z7
+	VFMADD231PS  Z23, Z3, Z7
 	VPERMILPS    $0xb1, Z10, Z3
-	VMULPS       Z18, Z3, Z3
-	VFMADD231PS  Z19, Z10, Z3
+	VMULPS       Z20, Z3, Z3
+	VFMADD231PS  Z24, Z10, Z3
 	VPERMILPS    $0xb1, Z11, Z10
-	VBROADCASTSD pair40<>+0(SB), Z18
-	VMULPS       Z18, Z10, Z10
-	VBROADCASTSD pair41<>+0(SB), Z18
-	VFMADD231PS  Z18, Z11, Z10
+	VMULPS       Z25, Z10, Z10
+	VFMADD231PS  Z26, Z11, Z10
 	VADDPS       Z14, Z12, Z11
 	VSUBPS       Z14, Z12, Z12
 	VADDPS       Z15, Z13, Z14
@@ -5341,8 +8236,8 @@ weighed:
 	VSUBPS       Z14, Z11, Z11
 	VPERMILPS    $0xb1, Z13, Z13
 	VMOVAPS      Z12, Z14
-	VFMADD231PS  Z16, Z13, Z12
-	VFNMADD231PS Z16, Z13, Z14
+	VFMADD231PS  Z17, Z13, Z12
+	VFNMADD231PS Z17, Z13, Z14
 	VADDPS       Z6, Z0, Z13
 	VSUBPS       Z6, Z0, Z0
 	VADDPS       Z7, Z5, Z6
@@ -5351,8 +8246,8 @@ weighed:
 	VSUBPS       Z6, Z13, Z6
 	VPERMILPS    $0xb1, Z5, Z5
 	VMOVAPS      Z0, Z13
-	VFMADD231PS  Z16, Z5, Z0
-	VFNMADD231PS Z16, Z5, Z13
+	VFMADD231PS  Z17, Z5, Z0
+	VFNMADD231PS Z17, Z5, Z13
 	VADDPS       Z2, Z8, Z5
 	VSUBPS       Z2, Z8, Z2
 	VADDPS       Z3, Z1, Z8
@@ -5361,102 +8256,184 @@ weighed:
 	VSUBPS       Z8, Z5, Z5
 	VPERMILPS    $0xb1, Z1, Z1
 	VMOVAPS      Z2, Z8
-	VFMADD231PS  Z16, Z1, Z2
-	VFNMADD231PS Z16, Z1, Z8
-	VADDPS       Z9, Z17, Z1
-	VSUBPS       Z9, Z17, Z9
-	VADDPS       Z10, Z4, Z17
+	VFMADD231PS  Z17, Z1, Z2
+	VFNMADD231PS Z17, Z1, Z8
+	VADDPS       Z9, Z16, Z1
+	VSUBPS       Z9, Z16, Z9
+	VADDPS       Z10, Z4, Z16
 	VSUBPS       Z10, Z4, Z4
-	VADDPS       Z17, Z1, Z10
-	VSUBPS       Z17, Z1, Z1
+	VADDPS       Z16, Z1, Z10
+	VSUBPS       Z16, Z1, Z1
 	VPERMILPS    $0xb1, Z4, Z4
-	VMOVAPS      Z9, Z17
-	VFMADD231PS  Z16, Z4, Z9
-	VFNMADD231PS Z16, Z4, Z17
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z15, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z7, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z10, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z12, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         64(AX), R11
-	VMOVUPS      Z11, (DI)(R11*1)
-	MOVQ         72(AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	MOVQ         80(AX), R11
-	VMOVUPS      Z5, (DI)(R11*1)
-	MOVQ         88(AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         96(AX), R11
-	VMOVUPS      Z14, (DI)(R11*1)
-	MOVQ         104(AX), R11
-	VMOVUPS      Z13, (DI)(R11*1)
-	MOVQ         112(AX), R11
-	VMOVUPS      Z8, (DI)(R11*1)
-	MOVQ         120(AX), R11
-	VMOVUPS      Z17, (DI)(R11*1)
-	JMP          stored
+	VMOVAPS      Z9, Z16
+	VFMADD231PS  Z17, Z4, Z9
+	VFNMADD231PS Z17, Z4, Z16
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z15, (AX)
+	VMOVUPS      Z7, (AX)(R14*1)
+	VMOVUPS      Z3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      Z12, (AX)(R14*1)
+	VMOVUPS      Z0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z9, (AX)(R14*1)
+	VMOVUPS      Z11, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z5, (AX)(R14*1)
+	VMOVUPS      Z1, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z14, (AX)
+	VMOVUPS      Z13, (AX)(R14*1)
+	VMOVUPS      Z8, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z16, (AX)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z15, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z12, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z11, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     96(AX), R11
-	VMOVNTPS Z14, (DI)(R11*1)
-	MOVQ     104(AX), R11
-	VMOVNTPS Z13, (DI)(R11*1)
-	MOVQ     112(AX), R11
-	VMOVNTPS Z8, (DI)(R11*1)
-	MOVQ     120(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z15, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z11, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    104(CX), R14
+	VMOVUPS Z14, (AX)(R14*1)
+	MOVQ    112(CX), R14
+	VMOVUPS Z13, (AX)(R14*1)
+	MOVQ    120(CX), R14
+	VMOVUPS Z8, (AX)(R14*1)
+	MOVQ    128(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z15, (AX)
+	VMOVNTPS Z7, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z11, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z5, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z14, (AX)
+	VMOVNTPS Z13, (AX)(R14*1)
+	VMOVNTPS Z8, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z16, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z15, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z11, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     104(CX), R14
+	VMOVNTPS Z14, (AX)(R14*1)
+	MOVQ     112(CX), R14
+	VMOVNTPS Z13, (AX)(R14*1)
+	MOVQ     120(CX), R14
+	VMOVNTPS Z8, (AX)(R14*1)
+	MOVQ     128(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000080, CX
-	ADDQ $0x00000080, AX
-	ADDQ $0x00000040, DX
-	ADDQ $0x00000080, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000088, DX
+	ADDQ $0x00000088, CX
+	ADDQ $0x00000048, BX
+	ADDQ $0x00000080, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	VBROADCASTSD pair2<>+0(SB), Z17
+	VBROADCASTSD pair36<>+0(SB), Z18
+	VBROADCASTSD pair37<>+0(SB), Z19
+	VBROADCASTSD pair8<>+0(SB), Z20
+	VBROADCASTSD pair9<>+0(SB), Z21
+	VBROADCASTSD pair38<>+0(SB), Z22
+	VBROADCASTSD pair39<>+0(SB), Z23
+	VBROADCASTSD pair10<>+0(SB), Z24
+	VBROADCASTSD pair40<>+0(SB), Z25
+	VBROADCASTSD pair41<>+0(SB), Z26
+	JMP          entry
 
 DATA pair36<>+0(SB)/8, $0xbec3ef153ec3ef15
 GLOBL pair36<>(SB), RODATA|NOPTR, $8
@@ -5476,145 +8453,311 @@ GLOBL pair40<>(SB), RODATA|NOPTR, $8
 DATA pair41<>+0(SB)/8, $0xbf6c835ebf6c835e
 GLOBL pair41<>(SB), RODATA|NOPTR, $8
 
-// func radix20F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix20F32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix20F32ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix20F32ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                96(CX), R11
-	VMOVUPS             (R8)(R11*1), Z12
-	MOVQ                104(CX), R11
-	VMOVUPS             (R8)(R11*1), Z13
-	MOVQ                112(CX), R11
-	VMOVUPS             (R8)(R11*1), Z14
-	MOVQ                120(CX), R11
-	VMOVUPS             (R8)(R11*1), Z15
-	MOVQ                128(CX), R11
-	VMOVUPS             (R8)(R11*1), Z16
-	MOVQ                136(CX), R11
-	VMOVUPS             (R8)(R11*1), Z17
-	MOVQ                144(CX), R11
-	VMOVUPS             (R8)(R11*1), Z18
-	MOVQ                152(CX), R11
-	VMOVUPS             (R8)(R11*1), Z19
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                48(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                56(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                64(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                72(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPS           $0xb1, Z0, Z20
-	VMULPS.BCST         4(BX), Z20, Z20
-	VFMADDSUB132PS.BCST (BX), Z20, Z0
-	VPERMILPS           $0xb1, Z1, Z20
-	VMULPS.BCST         12(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 8(BX), Z20, Z1
-	VPERMILPS           $0xb1, Z2, Z20
-	VMULPS.BCST         20(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 16(BX), Z20, Z2
-	VPERMILPS           $0xb1, Z3, Z20
-	VMULPS.BCST         28(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 24(BX), Z20, Z3
-	VPERMILPS           $0xb1, Z4, Z20
-	VMULPS.BCST         36(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 32(BX), Z20, Z4
-	VPERMILPS           $0xb1, Z5, Z20
-	VMULPS.BCST         44(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 40(BX), Z20, Z5
-	VPERMILPS           $0xb1, Z6, Z20
-	VMULPS.BCST         52(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 48(BX), Z20, Z6
-	VPERMILPS           $0xb1, Z7, Z20
-	VMULPS.BCST         60(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 56(BX), Z20, Z7
-	VPERMILPS           $0xb1, Z8, Z20
-	VMULPS.BCST         68(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 64(BX), Z20, Z8
-	VPERMILPS           $0xb1, Z9, Z20
-	VMULPS.BCST         76(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 72(BX), Z20, Z9
-	VPERMILPS           $0xb1, Z10, Z20
-	VMULPS.BCST         84(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 80(BX), Z20, Z10
-	VPERMILPS           $0xb1, Z11, Z20
-	VMULPS.BCST         92(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 88(BX), Z20, Z11
-	VPERMILPS           $0xb1, Z12, Z20
-	VMULPS.BCST         100(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 96(BX), Z20, Z12
-	VPERMILPS           $0xb1, Z13, Z20
-	VMULPS.BCST         108(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 104(BX), Z20, Z13
-	VPERMILPS           $0xb1, Z14, Z20
-	VMULPS.BCST         116(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 112(BX), Z20, Z14
-	VPERMILPS           $0xb1, Z15, Z20
-	VMULPS.BCST         124(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 120(BX), Z20, Z15
-	VPERMILPS           $0xb1, Z16, Z20
-	VMULPS.BCST         132(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 128(BX), Z20, Z16
-	VPERMILPS           $0xb1, Z17, Z20
-	VMULPS.BCST         140(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 136(BX), Z20, Z17
-	VPERMILPS           $0xb1, Z18, Z20
-	VMULPS.BCST         148(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 144(BX), Z20, Z18
-	VPERMILPS           $0xb1, Z19, Z20
-	VMULPS.BCST         156(BX), Z20, Z20
-	VFMADDSUB132PS.BCST 152(BX), Z20, Z19
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z12
+	VMOVUPS (AX)(R14*1), Z13
+	VMOVUPS (AX)(R14*2), Z14
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z15
+	VMOVUPS (AX)(R14*1), Z16
+	VMOVUPS (AX)(R14*2), Z17
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z18
+	VMOVUPS (AX)(R14*1), Z19
+	JMP     loaded
 
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+	MOVQ    104(DX), R14
+	VMOVUPS (AX)(R14*1), Z12
+	MOVQ    112(DX), R14
+	VMOVUPS (AX)(R14*1), Z13
+	MOVQ    120(DX), R14
+	VMOVUPS (AX)(R14*1), Z14
+	MOVQ    128(DX), R14
+	VMOVUPS (AX)(R14*1), Z15
+	MOVQ    136(DX), R14
+	VMOVUPS (AX)(R14*1), Z16
+	MOVQ    144(DX), R14
+	VMOVUPS (AX)(R14*1), Z17
+	MOVQ    152(DX), R14
+	VMOVUPS (AX)(R14*1), Z18
+	MOVQ    160(DX), R14
+	VMOVUPS (AX)(R14*1), Z19
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       56(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       64(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       72(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       80(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 56(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 64(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 72(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 80(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPS           $0xb1, Z1, Z20
+	VMULPS.BCST         12(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 8(SI), Z20, Z1
+	VPERMILPS           $0xb1, Z2, Z20
+	VMULPS.BCST         20(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 16(SI), Z20, Z2
+	VPERMILPS           $0xb1, Z3, Z20
+	VMULPS.BCST         28(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 24(SI), Z20, Z3
+	VPERMILPS           $0xb1, Z4, Z20
+	VMULPS.BCST         36(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 32(SI), Z20, Z4
+	VPERMILPS           $0xb1, Z5, Z20
+	VMULPS.BCST         44(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 40(SI), Z20, Z5
+	VPERMILPS           $0xb1, Z6, Z20
+	VMULPS.BCST         52(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 48(SI), Z20, Z6
+	VPERMILPS           $0xb1, Z7, Z20
+	VMULPS.BCST         60(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 56(SI), Z20, Z7
+	VPERMILPS           $0xb1, Z8, Z20
+	VMULPS.BCST         68(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 64(SI), Z20, Z8
+	VPERMILPS           $0xb1, Z9, Z20
+	VMULPS.BCST         76(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 72(SI), Z20, Z9
+	VPERMILPS           $0xb1, Z10, Z20
+	VMULPS.BCST         84(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 80(SI), Z20, Z10
+	VPERMILPS           $0xb1, Z11, Z20
+	VMULPS.BCST         92(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 88(SI), Z20, Z11
+	VPERMILPS           $0xb1, Z12, Z20
+	VMULPS.BCST         100(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 96(SI), Z20, Z12
+	VPERMILPS           $0xb1, Z13, Z20
+	VMULPS.BCST         108(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 104(SI), Z20, Z13
+	VPERMILPS           $0xb1, Z14, Z20
+	VMULPS.BCST         116(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 112(SI), Z20, Z14
+	VPERMILPS           $0xb1, Z15, Z20
+	VMULPS.BCST         124(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 120(SI), Z20, Z15
+	VPERMILPS           $0xb1, Z16, Z20
+	VMULPS.BCST         132(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 128(SI), Z20, Z16
+	VPERMILPS           $0xb1, Z17, Z20
+	VMULPS.BCST         140(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 136(SI), Z20, Z17
+	VPERMILPS           $0xb1, Z18, Z20
+	VMULPS.BCST         148(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 144(SI), Z20, Z18
+	VPERMILPS           $0xb1, Z19, Z20
+	VMULPS.BCST         156(SI), Z20, Z20
+	VFMADDSUB132PS.BCST 152(SI), Z20, Z19
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPS           $0xb1, Z0, Z20
+	VMULPS.BCST         4(SI), Z20, Z20
+	VFMADDSUB132PS.BCST (SI), Z20, Z0
+
+first_weighed:
 weighed:
 	VADDPS       Z10, Z0, Z20
 	VSUBPS       Z10, Z0, Z0
@@ -5623,10 +8766,9 @@ weighed:
 	VADDPS       Z10, Z20, Z15
 	VSUBPS       Z10, Z20, Z10
 	VPERMILPS    $0xb1, Z5, Z5
-	VBROADCASTSD pair2<>+0(SB), Z20
-	VMOVAPS      Z0, Z21
-	VFMADD231PS  Z20, Z5, Z0
-	VFNMADD231PS Z20, Z5, Z21
+	VMOVAPS      Z0, Z20
+	VFMADD231PS  Z21, Z5, Z0
+	VFNMADD231PS Z21, Z5, Z20
 	VADDPS       Z14, Z4, Z5
 	VSUBPS       Z14, Z4, Z4
 	VADDPS       Z19, Z9, Z14
@@ -5635,8 +8777,8 @@ weighed:
 	VSUBPS       Z14, Z5, Z5
 	VPERMILPS    $0xb1, Z9, Z9
 	VMOVAPS      Z4, Z14
-	VFMADD231PS  Z20, Z9, Z4
-	VFNMADD231PS Z20, Z9, Z14
+	VFMADD231PS  Z21, Z9, Z4
+	VFNMADD231PS Z21, Z9, Z14
 	VADDPS       Z18, Z8, Z9
 	VSUBPS       Z18, Z8, Z8
 	VADDPS       Z3, Z13, Z18
@@ -5645,8 +8787,8 @@ weighed:
 	VSUBPS       Z18, Z9, Z9
 	VPERMILPS    $0xb1, Z3, Z3
 	VMOVAPS      Z8, Z18
-	VFMADD231PS  Z20, Z3, Z8
-	VFNMADD231PS Z20, Z3, Z18
+	VFMADD231PS  Z21, Z3, Z8
+	VFNMADD231PS Z21, Z3, Z18
 	VADDPS       Z2, Z12, Z3
 	VSUBPS       Z2, Z12, Z2
 	VADDPS       Z7, Z17, Z12
@@ -5655,8 +8797,8 @@ weighed:
 	VSUBPS       Z12, Z3, Z3
 	VPERMILPS    $0xb1, Z7, Z7
 	VMOVAPS      Z2, Z12
-	VFMADD231PS  Z20, Z7, Z2
-	VFNMADD231PS Z20, Z7, Z12
+	VFMADD231PS  Z21, Z7, Z2
+	VFNMADD231PS Z21, Z7, Z12
 	VADDPS       Z6, Z16, Z7
 	VSUBPS       Z6, Z16, Z6
 	VADDPS       Z11, Z1, Z16
@@ -5665,8 +8807,8 @@ weighed:
 	VSUBPS       Z16, Z7, Z7
 	VPERMILPS    $0xb1, Z1, Z1
 	VMOVAPS      Z6, Z16
-	VFMADD231PS  Z20, Z1, Z6
-	VFNMADD231PS Z20, Z1, Z16
+	VFMADD231PS  Z21, Z1, Z6
+	VFNMADD231PS Z21, Z1, Z16
 	VADDPS       Z11, Z19, Z1
 	VSUBPS       Z11, Z19, Z11
 	VPERMILPS    $0xb1, Z11, Z11
@@ -5674,24 +8816,19 @@ weighed:
 	VSUBPS       Z17, Z13, Z13
 	VPERMILPS    $0xb1, Z13, Z13
 	VMOVAPS      Z15, Z17
-	VBROADCASTSD pair3<>+0(SB), Z20
-	VFMADD231PS  Z20, Z1, Z17
-	VBROADCASTSD pair4<>+0(SB), Z22
-	VMULPS       Z22, Z11, Z23
-	VBROADCASTSD pair5<>+0(SB), Z24
+	VFMADD231PS  Z22, Z1, Z17
+	VMULPS       Z23, Z11, Z27
 	VFMADD231PS  Z24, Z19, Z17
-	VBROADCASTSD pair6<>+0(SB), Z25
-	VFMADD231PS  Z25, Z13, Z23
-	VADDPS       Z23, Z17, Z26
-	VSUBPS       Z23, Z17, Z17
-	VMOVAPS      Z15, Z23
-	VFMADD231PS  Z24, Z1, Z23
+	VFMADD231PS  Z25, Z13, Z27
+	VADDPS       Z27, Z17, Z28
+	VSUBPS       Z27, Z17, Z17
+	VMOVAPS      Z15, Z27
+	VFMADD231PS  Z24, Z1, Z27
 	VMULPS       Z25, Z11, Z11
-	VFMADD231PS  Z20, Z19, Z23
-	VBROADCASTSD pair7<>+0(SB), Z27
-	VFMADD231PS  Z27, Z13, Z11
-	VADDPS       Z11, Z23, Z13
-	VSUBPS       Z11, Z23, Z11
+	VFMADD231PS  Z22, Z19, Z27
+	VFMADD231PS  Z26, Z13, Z11
+	VADDPS       Z11, Z27, Z13
+	VSUBPS       Z11, Z27, Z11
 	VADDPS       Z1, Z15, Z1
 	VADDPS       Z19, Z1, Z1
 	VADDPS       Z6, Z4, Z15
@@ -5701,17 +8838,17 @@ weighed:
 	VSUBPS       Z2, Z8, Z2
 	VPERMILPS    $0xb1, Z2, Z2
 	VMOVAPS      Z0, Z8
-	VFMADD231PS  Z20, Z15, Z8
-	VMULPS       Z22, Z4, Z19
+	VFMADD231PS  Z22, Z15, Z8
+	VMULPS       Z23, Z4, Z19
 	VFMADD231PS  Z24, Z6, Z8
 	VFMADD231PS  Z25, Z2, Z19
-	VADDPS       Z19, Z8, Z23
+	VADDPS       Z19, Z8, Z27
 	VSUBPS       Z19, Z8, Z8
 	VMOVAPS      Z0, Z19
 	VFMADD231PS  Z24, Z15, Z19
 	VMULPS       Z25, Z4, Z4
-	VFMADD231PS  Z20, Z6, Z19
-	VFMADD231PS  Z27, Z2, Z4
+	VFMADD231PS  Z22, Z6, Z19
+	VFMADD231PS  Z26, Z2, Z4
 	VADDPS       Z4, Z19, Z2
 	VSUBPS       Z4, Z19, Z4
 	VADDPS       Z15, Z0, Z0
@@ -5723,8 +8860,8 @@ weighed:
 	VSUBPS       Z3, Z9, Z3
 	VPERMILPS    $0xb1, Z3, Z3
 	VMOVAPS      Z10, Z9
-	VFMADD231PS  Z20, Z6, Z9
-	VMULPS       Z22, Z5, Z15
+	VFMADD231PS  Z22, Z6, Z9
+	VMULPS       Z23, Z5, Z15
 	VFMADD231PS  Z24, Z7, Z9
 	VFMADD231PS  Z25, Z3, Z15
 	VADDPS       Z15, Z9, Z19
@@ -5732,8 +8869,8 @@ weighed:
 	VMOVAPS      Z10, Z15
 	VFMADD231PS  Z24, Z6, Z15
 	VMULPS       Z25, Z5, Z5
-	VFMADD231PS  Z20, Z7, Z15
-	VFMADD231PS  Z27, Z3, Z5
+	VFMADD231PS  Z22, Z7, Z15
+	VFMADD231PS  Z26, Z3, Z5
 	VADDPS       Z5, Z15, Z3
 	VSUBPS       Z5, Z15, Z5
 	VADDPS       Z6, Z10, Z6
@@ -5744,200 +8881,311 @@ weighed:
 	VADDPS       Z12, Z18, Z14
 	VSUBPS       Z12, Z18, Z12
 	VPERMILPS    $0xb1, Z12, Z12
-	VMOVAPS      Z21, Z15
-	VFMADD231PS  Z20, Z7, Z15
-	VMULPS       Z22, Z10, Z16
+	VMOVAPS      Z20, Z15
+	VFMADD231PS  Z22, Z7, Z15
+	VMULPS       Z23, Z10, Z16
 	VFMADD231PS  Z24, Z14, Z15
 	VFMADD231PS  Z25, Z12, Z16
 	VADDPS       Z16, Z15, Z18
 	VSUBPS       Z16, Z15, Z15
-	VMOVAPS      Z21, Z16
+	VMOVAPS      Z20, Z16
 	VFMADD231PS  Z24, Z7, Z16
 	VMULPS       Z25, Z10, Z10
-	VFMADD231PS  Z20, Z14, Z16
-	VFMADD231PS  Z27, Z12, Z10
+	VFMADD231PS  Z22, Z14, Z16
+	VFMADD231PS  Z26, Z12, Z10
 	VADDPS       Z10, Z16, Z12
 	VSUBPS       Z10, Z16, Z10
-	VADDPS       Z7, Z21, Z7
+	VADDPS       Z7, Z20, Z7
 	VADDPS       Z14, Z7, Z7
-	CMPB         stream+72(FP), $0x00
-	JNE          stored_streaming
-	MOVQ         (AX), R11
-	VMOVUPS      Z1, (DI)(R11*1)
-	MOVQ         8(AX), R11
-	VMOVUPS      Z23, (DI)(R11*1)
-	MOVQ         16(AX), R11
-	VMOVUPS      Z3, (DI)(R11*1)
-	MOVQ         24(AX), R11
-	VMOVUPS      Z10, (DI)(R11*1)
-	MOVQ         32(AX), R11
-	VMOVUPS      Z17, (DI)(R11*1)
-	MOVQ         40(AX), R11
-	VMOVUPS      Z0, (DI)(R11*1)
-	MOVQ         48(AX), R11
-	VMOVUPS      Z19, (DI)(R11*1)
-	MOVQ         56(AX), R11
-	VMOVUPS      Z12, (DI)(R11*1)
-	MOVQ         64(AX), R11
-	VMOVUPS      Z11, (DI)(R11*1)
-	MOVQ         72(AX), R11
-	VMOVUPS      Z8, (DI)(R11*1)
-	MOVQ         80(AX), R11
-	VMOVUPS      Z6, (DI)(R11*1)
-	MOVQ         88(AX), R11
-	VMOVUPS      Z18, (DI)(R11*1)
-	MOVQ         96(AX), R11
-	VMOVUPS      Z13, (DI)(R11*1)
-	MOVQ         104(AX), R11
-	VMOVUPS      Z4, (DI)(R11*1)
-	MOVQ         112(AX), R11
-	VMOVUPS      Z9, (DI)(R11*1)
-	MOVQ         120(AX), R11
-	VMOVUPS      Z7, (DI)(R11*1)
-	MOVQ         128(AX), R11
-	VMOVUPS      Z26, (DI)(R11*1)
-	MOVQ         136(AX), R11
-	VMOVUPS      Z2, (DI)(R11*1)
-	MOVQ         144(AX), R11
-	VMOVUPS      Z5, (DI)(R11*1)
-	MOVQ         152(AX), R11
-	VMOVUPS      Z15, (DI)(R11*1)
-	JMP          stored
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z27, (AX)(R14*1)
+	VMOVUPS      Z3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      Z17, (AX)(R14*1)
+	VMOVUPS      Z0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z19, (AX)
+	VMOVUPS      Z12, (AX)(R14*1)
+	VMOVUPS      Z11, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z6, (AX)(R14*1)
+	VMOVUPS      Z18, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z13, (AX)
+	VMOVUPS      Z4, (AX)(R14*1)
+	VMOVUPS      Z9, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z7, (AX)
+	VMOVUPS      Z28, (AX)(R14*1)
+	VMOVUPS      Z2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z15, (AX)(R14*1)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z23, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z19, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z12, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z11, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z8, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z18, (DI)(R11*1)
-	MOVQ     96(AX), R11
-	VMOVNTPS Z13, (DI)(R11*1)
-	MOVQ     104(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     112(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     120(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     128(AX), R11
-	VMOVNTPS Z26, (DI)(R11*1)
-	MOVQ     136(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     144(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     152(AX), R11
-	VMOVNTPS Z15, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z27, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z17, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z19, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z11, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z8, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z18, (AX)(R14*1)
+	MOVQ    104(CX), R14
+	VMOVUPS Z13, (AX)(R14*1)
+	MOVQ    112(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    120(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    128(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    136(CX), R14
+	VMOVUPS Z28, (AX)(R14*1)
+	MOVQ    144(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    152(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    160(CX), R14
+	VMOVUPS Z15, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z27, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z17, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z19, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z11, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z8, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z18, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z13, (AX)
+	VMOVNTPS Z4, (AX)(R14*1)
+	VMOVNTPS Z9, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z7, (AX)
+	VMOVNTPS Z28, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z15, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z27, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z17, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z19, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z11, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z8, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z18, (AX)(R14*1)
+	MOVQ     104(CX), R14
+	VMOVNTPS Z13, (AX)(R14*1)
+	MOVQ     112(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     120(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     128(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     136(CX), R14
+	VMOVNTPS Z28, (AX)(R14*1)
+	MOVQ     144(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     152(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     160(CX), R14
+	VMOVNTPS Z15, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x000000a0, CX
-	ADDQ $0x000000a0, AX
-	ADDQ $0x00000050, DX
-	ADDQ $0x000000a0, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x000000a8, DX
+	ADDQ $0x000000a8, CX
+	ADDQ $0x00000058, BX
+	ADDQ $0x000000a0, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func oddF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+constants:
+	VBROADCASTSD pair2<>+0(SB), Z21
+	VBROADCASTSD pair3<>+0(SB), Z22
+	VBROADCASTSD pair4<>+0(SB), Z23
+	VBROADCASTSD pair5<>+0(SB), Z24
+	VBROADCASTSD pair6<>+0(SB), Z25
+	VBROADCASTSD pair7<>+0(SB), Z26
+	JMP          entry
+
+// func oddF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·oddF32ZMM(SB), NOSPLIT, $0-104
+TEXT ·oddF32ZMM(SB), NOSPLIT, $8-104
 	VBROADCASTSD pair2<>+0(SB), Z0
-	MOVQ         to+16(FP), AX
-	MOVQ         from+24(FP), CX
-	MOVQ         next+64(FP), DX
-	MOVQ         weights+32(FP), BX
-	MOVQ         count+40(FP), SI
+	MOVQ         to+16(FP), CX
+	MOVQ         from+24(FP), DX
+	MOVQ         next+64(FP), BX
+	MOVQ         weights+32(FP), SI
+	MOVQ         count+40(FP), DI
+	MOVQ         flags+72(FP), R8
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
 
 vector:
-	MOVQ                $0x00000000, R11
-	MOVQ                (CX)(R11*8), R12
-	VMOVUPS             (R8)(R12*1), Z1
-	CMPQ                weights+32(FP), $0x00
+	MOVQ                $0x00000000, AX
+	MOVQ                (DX)(AX*8), R13
+	VMOVUPS             (R10)(R13*1), Z1
+	TESTQ               $0x00000002, R8
 	JEQ                 first
-	ADDQ                R11, R11
+	ADDQ                AX, AX
 	VPERMILPS           $0xb1, Z1, Z2
-	VMULPS.BCST         4(BX)(R11*4), Z2, Z2
-	VFMADDSUB132PS.BCST (BX)(R11*4), Z2, Z1
+	VMULPS.BCST         4(SI)(AX*4), Z2, Z2
+	VFMADDSUB132PS.BCST (SI)(AX*4), Z2, Z1
 
 first:
 	VMOVAPS    Z1, Z2
-	MOVQ       (DX), R11
-	PREFETCHT0 (R9)(R11*1)
-	MOVQ       $0x00000001, R11
-	MOVQ       radix+80(FP), R12
-	MOVQ       room+96(FP), R13
-	DECQ       R12
+	MOVQ       (BX), AX
+	TESTQ      $0x00000008, R8
+	JNE        first_prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        first_prefetched
+
+first_prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+first_prefetched:
+	MOVQ $0x00000001, R13
+	MOVQ radix+80(FP), R14
+	MOVQ room+96(FP), R15
+	DECQ R14
 
 fold:
-	MOVQ                R11, R14
-	MOVQ                (CX)(R14*8), R15
-	VMOVUPS             (R8)(R15*1), Z3
-	CMPQ                weights+32(FP), $0x00
+	MOVQ                R13, AX
+	MOVQ                (DX)(AX*8), BP
+	VMOVUPS             (R10)(BP*1), Z3
+	TESTQ               $0x00000002, R8
 	JEQ                 low
-	ADDQ                R14, R14
+	ADDQ                AX, AX
 	VPERMILPS           $0xb1, Z3, Z4
-	VMULPS.BCST         4(BX)(R14*4), Z4, Z4
-	VFMADDSUB132PS.BCST (BX)(R14*4), Z4, Z3
+	VMULPS.BCST         4(SI)(AX*4), Z4, Z4
+	VFMADDSUB132PS.BCST (SI)(AX*4), Z4, Z3
 
 low:
-	MOVQ                R12, R14
-	MOVQ                (CX)(R14*8), R15
-	VMOVUPS             (R8)(R15*1), Z4
-	CMPQ                weights+32(FP), $0x00
+	MOVQ                R14, AX
+	MOVQ                (DX)(AX*8), BP
+	VMOVUPS             (R10)(BP*1), Z4
+	TESTQ               $0x00000002, R8
 	JEQ                 high
-	ADDQ                R14, R14
+	ADDQ                AX, AX
 	VPERMILPS           $0xb1, Z4, Z5
-	VMULPS.BCST         4(BX)(R14*4), Z5, Z5
-	VFMADDSUB132PS.BCST (BX)(R14*4), Z5, Z4
+	VMULPS.BCST         4(SI)(AX*4), Z5, Z5
+	VFMADDSUB132PS.BCST (SI)(AX*4), Z5, Z4
 
 high:
-	MOVQ       (DX)(R11*8), R14
-	PREFETCHT0 (R9)(R14*1)
-	VADDPS     Z4, Z3, Z5
-	VADDPS     Z5, Z2, Z2
-	VMOVUPS    Z5, (R13)
-	VSUBPS     Z4, Z3, Z3
-	VPERMILPS  $0xb1, Z3, Z3
-	VMULPS     Z0, Z3, Z3
-	VMOVUPS    Z3, 64(R13)
-	ADDQ       $0x00000080, R13
-	INCQ       R11
-	DECQ       R12
-	CMPQ       R11, R12
-	JLT        fold
-	MOVQ       (AX), R11
-	VMOVUPS    Z2, (DI)(R11*1)
-	MOVQ       $0x00000000, R11
-	MOVQ       circle+88(FP), R12
+	MOVQ       (BX)(R13*8), AX
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPS    Z4, Z3, Z5
+	VADDPS    Z5, Z2, Z2
+	VMOVUPS   Z5, (R15)
+	VSUBPS    Z4, Z3, Z3
+	VPERMILPS $0xb1, Z3, Z3
+	VMULPS    Z0, Z3, Z3
+	VMOVUPS   Z3, 64(R15)
+	ADDQ      $0x00000080, R15
+	INCQ      R13
+	DECQ      R14
+	CMPQ      R13, R14
+	JLT       fold
+	MOVQ      (CX), AX
+	VMOVUPS   Z2, (R9)(AX*1)
+	MOVQ      $0x00000000, AX
+	MOVQ      circle+88(FP), R13
 
 outputs:
 	VMOVAPS Z1, Z2
@@ -5948,145 +9196,160 @@ outputs:
 	VXORPS  Z1, Z1, Z7
 	VMOVAPS Z1, Z8
 	VXORPS  Z1, Z1, Z9
-	MOVQ    room+96(FP), R13
-	MOVQ    radix+80(FP), R14
-	SHRQ    $0x01, R14
+	MOVQ    room+96(FP), R14
+	MOVQ    radix+80(FP), R15
+	SHRQ    $0x01, R15
 
 products:
-	VMOVUPS          (R13), Z10
-	VFMADD231PS.BCST (R12), Z10, Z2
-	VFMADD231PS.BCST 8(R12), Z10, Z4
-	VFMADD231PS.BCST 16(R12), Z10, Z6
-	VFMADD231PS.BCST 24(R12), Z10, Z8
-	VMOVUPS          64(R13), Z10
-	VFMADD231PS.BCST 4(R12), Z10, Z3
-	VFMADD231PS.BCST 12(R12), Z10, Z5
-	VFMADD231PS.BCST 20(R12), Z10, Z7
-	VFMADD231PS.BCST 28(R12), Z10, Z9
-	ADDQ             $0x00000080, R13
-	ADDQ             $0x00000020, R12
-	DECQ             R14
+	VMOVUPS          (R14), Z10
+	VFMADD231PS.BCST (R13), Z10, Z2
+	VFMADD231PS.BCST 8(R13), Z10, Z4
+	VFMADD231PS.BCST 16(R13), Z10, Z6
+	VFMADD231PS.BCST 24(R13), Z10, Z8
+	VMOVUPS          64(R14), Z10
+	VFMADD231PS.BCST 4(R13), Z10, Z3
+	VFMADD231PS.BCST 12(R13), Z10, Z5
+	VFMADD231PS.BCST 20(R13), Z10, Z7
+	VFMADD231PS.BCST 28(R13), Z10, Z9
+	ADDQ             $0x00000080, R14
+	ADDQ             $0x00000020, R13
+	DECQ             R15
 	JNZ              products
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPS           Z3, Z2, Z10
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z10, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z10, (R9)(R15*1)
 	VSUBPS           Z3, Z2, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPS           Z5, Z4, Z2
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
 	VSUBPS           Z5, Z4, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPS           Z7, Z6, Z2
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
 	VSUBPS           Z7, Z6, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPS           Z9, Z8, Z2
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
 	VSUBPS           Z9, Z8, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
 	JMP              outputs
 
 summed:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
+	ADDQ $0x00000040, R9
+	ADDQ $0x00000040, R10
+	ADDQ $0x00000040, R11
+	SUBQ $0x40, R12
 	JGT  vector
-	MOVQ radix+80(FP), DI
-	LEAQ (CX)(DI*8), CX
-	LEAQ (AX)(DI*8), AX
-	LEAQ 4(DX)(DI*4), DX
-	LEAQ (BX)(DI*4), BX
-	LEAQ (BX)(DI*4), BX
-	DECQ SI
+	MOVQ radix+80(FP), AX
+	LEAQ (DX)(AX*8), DX
+	LEAQ (CX)(AX*8), CX
+	LEAQ 4(BX)(AX*4), BX
+	LEAQ (SI)(AX*4), SI
+	LEAQ (SI)(AX*4), SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func mixF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+// func mixF32ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·mixF32ZMM(SB), NOSPLIT, $0-96
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dstStep+80(FP), R9
+	MOVQ srcStep+88(FP), R10
 
 entry:
-	MOVQ         dst+0(FP), DI
-	MOVQ         src+8(FP), R8
-	MOVQ         ahead+56(FP), R9
-	MOVQ         width+48(FP), R10
-	VBROADCASTSD (BX), Z0
-	VBROADCASTSD 8(BX), Z1
-	VBROADCASTSD 16(BX), Z2
-	VBROADCASTSD 24(BX), Z3
+	VBROADCASTSD (SI), Z0
+	VBROADCASTSD 8(SI), Z1
+	VBROADCASTSD 16(SI), Z2
+	VBROADCASTSD 24(SI), Z3
+	MOVQ         dst+0(FP), R11
+	ADDQ         (CX), R11
+	MOVQ         ahead+56(FP), R12
+	ADDQ         (BX), R12
+	MOVQ         src+8(FP), R13
+	ADDQ         (DX), R13
+	MOVQ         src+8(FP), R14
+	ADDQ         8(DX), R14
+	MOVQ         width+48(FP), R15
 
 vector:
-	MOVQ        (CX), R11
-	VMOVUPS     (R8)(R11*1), Z4
+	VMOVUPS     (R13), Z4
 	VPERMILPS   $0xb1, Z4, Z5
 	VMULPS      Z1, Z5, Z5
 	VFMADD231PS Z0, Z4, Z5
-	MOVQ        8(CX), R11
-	VMOVUPS     (R8)(R11*1), Z4
+	ADDQ        R10, R13
+	VMOVUPS     (R14), Z4
 	VPERMILPS   $0xb1, Z4, Z6
 	VMULPS      Z3, Z6, Z6
 	VFMADD231PS Z2, Z4, Z6
-	MOVQ        (DX), R11
-	PREFETCHT0  (R9)(R11*1)
-	VADDPS      Z6, Z5, Z4
-	MOVQ        (AX), R11
-	CMPB        stream+72(FP), $0x00
-	JNE         stored_streaming
-	VMOVUPS     Z4, (DI)(R11*1)
-	JMP         stored
+	ADDQ        R10, R14
+	TESTQ       $0x00000008, R8
+	JNE         prefetched_if
+	PREFETCHT0  (R12)
+	JMP         prefetched
 
-stored_streaming:
-	VMOVNTPS Z4, (DI)(R11*1)
+prefetched_if:
+	LEAQ (R12), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPS  Z6, Z5, Z4
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	VMOVUPS Z4, (R11)
+	JMP     stored
+
+stored_if:
+	VMOVNTPS Z4, (R11)
 
 stored:
-	ADDQ dstStep+80(FP), DI
-	ADDQ srcStep+88(FP), R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
+	ADDQ R9, R11
+	ADDQ $0x00000040, R12
+	SUBQ $0x40, R15
 	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000020, BX
-	DECQ SI
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000008, CX
+	ADDQ $0x00000008, BX
+	ADDQ $0x00000020, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
@@ -6114,700 +9377,1227 @@ vector:
 	VZEROUPPER
 	RET
 
-// func radix1F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix1F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix1F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix1F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z1
-	VMULPD.BCST         8(BX), Z1, Z1
-	VFMADDSUB132PD.BCST (BX), Z1, Z0
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Z0
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
 
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z1
+	VMULPD.BCST         8(SI), Z1, Z1
+	VFMADDSUB132PD.BCST (SI), Z1, Z0
+
+first_weighed:
 weighed:
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Z0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000008, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000010, CX
 	ADDQ $0x00000010, BX
-	DECQ SI
+	ADDQ $0x00000010, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix2F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix2F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·radix2F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix2F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z2
-	VMULPD.BCST         8(BX), Z2, Z2
-	VFMADDSUB132PD.BCST (BX), Z2, Z0
-	VPERMILPD           $0x55, Z1, Z2
-	VMULPD.BCST         24(BX), Z2, Z2
-	VFMADDSUB132PD.BCST 16(BX), Z2, Z1
+	LEAQ       (R10)(R13*1), AX
+	MOVQ       8(DX), R14
+	VMOVUPS    (AX)(R14*1), Z0
+	MOVQ       16(DX), R14
+	VMOVUPS    (AX)(R14*1), Z1
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
 
+prefetched_if:
+	LEAQ (R11)(R13*1), AX
+	MOVQ 8(BX), R14
+	LEAQ (AX)(R14*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPD           $0x55, Z1, Z2
+	VMULPD.BCST         24(SI), Z2, Z2
+	VFMADDSUB132PD.BCST 16(SI), Z2, Z1
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z2
+	VMULPD.BCST         8(SI), Z2, Z2
+	VFMADDSUB132PD.BCST (SI), Z2, Z0
+
+first_weighed:
 weighed:
 	VADDPD  Z1, Z0, Z2
 	VSUBPD  Z1, Z0, Z0
-	CMPB    stream+72(FP), $0x00
-	JNE     stored_streaming
-	MOVQ    (AX), R11
-	VMOVUPS Z2, (DI)(R11*1)
-	MOVQ    8(AX), R11
-	VMOVUPS Z0, (DI)(R11*1)
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	LEAQ    (R9)(R13*1), AX
+	MOVQ    8(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
 	JMP     stored
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     8(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
 
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000010, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000020, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix3F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix3F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z3
-	VMULPD.BCST         8(BX), Z3, Z3
-	VFMADDSUB132PD.BCST (BX), Z3, Z0
-	VPERMILPD           $0x55, Z1, Z3
-	VMULPD.BCST         24(BX), Z3, Z3
-	VFMADDSUB132PD.BCST 16(BX), Z3, Z1
-	VPERMILPD           $0x55, Z2, Z3
-	VMULPD.BCST         40(BX), Z3, Z3
-	VFMADDSUB132PD.BCST 32(BX), Z3, Z2
-
-weighed:
-	VADDPD          Z2, Z1, Z3
-	VSUBPD          Z2, Z1, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z0, Z2
-	VBROADCASTF64X2 pair11<>+0(SB), Z4
-	VFMADD231PD     Z4, Z3, Z2
-	VBROADCASTF64X2 pair12<>+0(SB), Z4
-	VMULPD          Z4, Z1, Z1
-	VADDPD          Z1, Z2, Z4
-	VSUBPD          Z1, Z2, Z1
-	VADDPD          Z3, Z0, Z0
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	JMP             stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000018, DX
 	ADDQ $0x00000018, CX
-	ADDQ $0x00000018, AX
-	ADDQ $0x00000010, DX
-	ADDQ $0x00000030, BX
-	DECQ SI
+	ADDQ $0x00000010, BX
+	ADDQ $0x00000020, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix4F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	JMP entry
+
+// func radix3F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix4F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix3F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z4
-	VMULPD.BCST         8(BX), Z4, Z4
-	VFMADDSUB132PD.BCST (BX), Z4, Z0
-	VPERMILPD           $0x55, Z1, Z4
-	VMULPD.BCST         24(BX), Z4, Z4
-	VFMADDSUB132PD.BCST 16(BX), Z4, Z1
-	VPERMILPD           $0x55, Z2, Z4
-	VMULPD.BCST         40(BX), Z4, Z4
-	VFMADDSUB132PD.BCST 32(BX), Z4, Z2
-	VPERMILPD           $0x55, Z3, Z4
-	VMULPD.BCST         56(BX), Z4, Z4
-	VFMADDSUB132PD.BCST 48(BX), Z4, Z3
+	VPERMILPD           $0x55, Z1, Z3
+	VMULPD.BCST         24(SI), Z3, Z3
+	VFMADDSUB132PD.BCST 16(SI), Z3, Z1
+	VPERMILPD           $0x55, Z2, Z3
+	VMULPD.BCST         40(SI), Z3, Z3
+	VFMADDSUB132PD.BCST 32(SI), Z3, Z2
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z3
+	VMULPD.BCST         8(SI), Z3, Z3
+	VFMADDSUB132PD.BCST (SI), Z3, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z2, Z0, Z4
-	VSUBPD          Z2, Z0, Z0
-	VADDPD          Z3, Z1, Z2
-	VSUBPD          Z3, Z1, Z1
-	VADDPD          Z2, Z4, Z3
-	VSUBPD          Z2, Z4, Z2
-	VPERMILPD       $0x55, Z1, Z1
-	VBROADCASTF64X2 pair13<>+0(SB), Z4
-	VMOVAPS         Z0, Z5
-	VFMADD231PD     Z4, Z1, Z0
-	VFNMADD231PD    Z4, Z1, Z5
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z5, (DI)(R11*1)
-	JMP             stored
+	VADDPD      Z2, Z1, Z3
+	VSUBPD      Z2, Z1, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VMOVAPS     Z0, Z2
+	VFMADD231PD Z4, Z3, Z2
+	VMULPD      Z5, Z1, Z1
+	VADDPD      Z1, Z2, Z6
+	VSUBPD      Z1, Z2, Z1
+	VADDPD      Z3, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z6, (AX)(R14*1)
+	VMOVUPS     Z1, (AX)(R14*2)
+	JMP         stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000020, CX
-	ADDQ $0x00000020, AX
-	ADDQ $0x00000010, DX
-	ADDQ $0x00000040, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix5F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix5F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z5
-	VMULPD.BCST         8(BX), Z5, Z5
-	VFMADDSUB132PD.BCST (BX), Z5, Z0
-	VPERMILPD           $0x55, Z1, Z5
-	VMULPD.BCST         24(BX), Z5, Z5
-	VFMADDSUB132PD.BCST 16(BX), Z5, Z1
-	VPERMILPD           $0x55, Z2, Z5
-	VMULPD.BCST         40(BX), Z5, Z5
-	VFMADDSUB132PD.BCST 32(BX), Z5, Z2
-	VPERMILPD           $0x55, Z3, Z5
-	VMULPD.BCST         56(BX), Z5, Z5
-	VFMADDSUB132PD.BCST 48(BX), Z5, Z3
-	VPERMILPD           $0x55, Z4, Z5
-	VMULPD.BCST         72(BX), Z5, Z5
-	VFMADDSUB132PD.BCST 64(BX), Z5, Z4
-
-weighed:
-	VADDPD          Z4, Z1, Z5
-	VSUBPD          Z4, Z1, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VADDPD          Z3, Z2, Z4
-	VSUBPD          Z3, Z2, Z2
-	VPERMILPD       $0x55, Z2, Z2
-	VMOVAPS         Z0, Z3
-	VBROADCASTF64X2 pair14<>+0(SB), Z6
-	VFMADD231PD     Z6, Z5, Z3
-	VBROADCASTF64X2 pair15<>+0(SB), Z7
-	VMULPD          Z7, Z1, Z7
-	VBROADCASTF64X2 pair16<>+0(SB), Z8
-	VFMADD231PD     Z8, Z4, Z3
-	VBROADCASTF64X2 pair17<>+0(SB), Z9
-	VFMADD231PD     Z9, Z2, Z7
-	VADDPD          Z7, Z3, Z10
-	VSUBPD          Z7, Z3, Z3
-	VMOVAPS         Z0, Z7
-	VFMADD231PD     Z8, Z5, Z7
-	VMULPD          Z9, Z1, Z1
-	VFMADD231PD     Z6, Z4, Z7
-	VBROADCASTF64X2 pair18<>+0(SB), Z6
-	VFMADD231PD     Z6, Z2, Z1
-	VADDPD          Z1, Z7, Z2
-	VSUBPD          Z1, Z7, Z1
-	VADDPD          Z5, Z0, Z0
-	VADDPD          Z4, Z0, Z0
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z10, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	JMP             stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000028, CX
-	ADDQ $0x00000028, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000050, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix6F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix6F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z6
-	VMULPD.BCST         8(BX), Z6, Z6
-	VFMADDSUB132PD.BCST (BX), Z6, Z0
-	VPERMILPD           $0x55, Z1, Z6
-	VMULPD.BCST         24(BX), Z6, Z6
-	VFMADDSUB132PD.BCST 16(BX), Z6, Z1
-	VPERMILPD           $0x55, Z2, Z6
-	VMULPD.BCST         40(BX), Z6, Z6
-	VFMADDSUB132PD.BCST 32(BX), Z6, Z2
-	VPERMILPD           $0x55, Z3, Z6
-	VMULPD.BCST         56(BX), Z6, Z6
-	VFMADDSUB132PD.BCST 48(BX), Z6, Z3
-	VPERMILPD           $0x55, Z4, Z6
-	VMULPD.BCST         72(BX), Z6, Z6
-	VFMADDSUB132PD.BCST 64(BX), Z6, Z4
-	VPERMILPD           $0x55, Z5, Z6
-	VMULPD.BCST         88(BX), Z6, Z6
-	VFMADDSUB132PD.BCST 80(BX), Z6, Z5
-
-weighed:
-	VADDPD          Z3, Z0, Z6
-	VSUBPD          Z3, Z0, Z0
-	VADDPD          Z5, Z2, Z3
-	VSUBPD          Z5, Z2, Z2
-	VADDPD          Z1, Z4, Z5
-	VSUBPD          Z1, Z4, Z1
-	VADDPD          Z5, Z3, Z4
-	VSUBPD          Z5, Z3, Z3
-	VPERMILPD       $0x55, Z3, Z3
-	VMOVAPS         Z6, Z5
-	VBROADCASTF64X2 pair11<>+0(SB), Z7
-	VFMADD231PD     Z7, Z4, Z5
-	VBROADCASTF64X2 pair12<>+0(SB), Z8
-	VMULPD          Z8, Z3, Z3
-	VADDPD          Z3, Z5, Z9
-	VSUBPD          Z3, Z5, Z3
-	VADDPD          Z4, Z6, Z4
-	VADDPD          Z1, Z2, Z5
-	VSUBPD          Z1, Z2, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z0, Z2
-	VFMADD231PD     Z7, Z5, Z2
-	VMULPD          Z8, Z1, Z1
-	VADDPD          Z1, Z2, Z6
-	VSUBPD          Z1, Z2, Z1
-	VADDPD          Z5, Z0, Z0
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	JMP             stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000030, CX
-	ADDQ $0x00000030, AX
-	ADDQ $0x00000018, DX
-	ADDQ $0x00000060, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix7F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix7F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
-
-entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
-
-vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
-	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z7
-	VMULPD.BCST         8(BX), Z7, Z7
-	VFMADDSUB132PD.BCST (BX), Z7, Z0
-	VPERMILPD           $0x55, Z1, Z7
-	VMULPD.BCST         24(BX), Z7, Z7
-	VFMADDSUB132PD.BCST 16(BX), Z7, Z1
-	VPERMILPD           $0x55, Z2, Z7
-	VMULPD.BCST         40(BX), Z7, Z7
-	VFMADDSUB132PD.BCST 32(BX), Z7, Z2
-	VPERMILPD           $0x55, Z3, Z7
-	VMULPD.BCST         56(BX), Z7, Z7
-	VFMADDSUB132PD.BCST 48(BX), Z7, Z3
-	VPERMILPD           $0x55, Z4, Z7
-	VMULPD.BCST         72(BX), Z7, Z7
-	VFMADDSUB132PD.BCST 64(BX), Z7, Z4
-	VPERMILPD           $0x55, Z5, Z7
-	VMULPD.BCST         88(BX), Z7, Z7
-	VFMADDSUB132PD.BCST 80(BX), Z7, Z5
-	VPERMILPD           $0x55, Z6, Z7
-	VMULPD.BCST         104(BX), Z7, Z7
-	VFMADDSUB132PD.BCST 96(BX), Z7, Z6
-
-weighed:
-	VADDPD          Z6, Z1, Z7
-	VSUBPD          Z6, Z1, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VADDPD          Z5, Z2, Z6
-	VSUBPD          Z5, Z2, Z2
-	VPERMILPD       $0x55, Z2, Z2
-	VADDPD          Z4, Z3, Z5
-	VSUBPD          Z4, Z3, Z3
-	VPERMILPD       $0x55, Z3, Z3
-	VMOVAPS         Z0, Z4
-	VBROADCASTF64X2 pair42<>+0(SB), Z8
-	VFMADD231PD     Z8, Z7, Z4
-	VBROADCASTF64X2 pair43<>+0(SB), Z9
-	VMULPD          Z9, Z1, Z9
-	VBROADCASTF64X2 pair44<>+0(SB), Z10
-	VFMADD231PD     Z10, Z6, Z4
-	VBROADCASTF64X2 pair45<>+0(SB), Z11
-	VFMADD231PD     Z11, Z2, Z9
-	VBROADCASTF64X2 pair46<>+0(SB), Z12
-	VFMADD231PD     Z12, Z5, Z4
-	VBROADCASTF64X2 pair47<>+0(SB), Z13
-	VFMADD231PD     Z13, Z3, Z9
-	VADDPD          Z9, Z4, Z14
-	VSUBPD          Z9, Z4, Z4
-	VMOVAPS         Z0, Z9
-	VFMADD231PD     Z10, Z7, Z9
-	VMULPD          Z11, Z1, Z15
-	VFMADD231PD     Z12, Z6, Z9
-	VBROADCASTF64X2 pair48<>+0(SB), Z16
-	VFMADD231PD     Z16, Z2, Z15
-	VFMADD231PD     Z8, Z5, Z9
-	VBROADCASTF64X2 pair49<>+0(SB), Z16
-	VFMADD231PD     Z16, Z3, Z15
-	VADDPD          Z15, Z9, Z17
-	VSUBPD          Z15, Z9, Z9
-	VMOVAPS         Z0, Z15
-	VFMADD231PD     Z12, Z7, Z15
-	VMULPD          Z13, Z1, Z1
-	VFMADD231PD     Z8, Z6, Z15
-	VFMADD231PD     Z16, Z2, Z1
-	VFMADD231PD     Z10, Z5, Z15
-	VFMADD231PD     Z11, Z3, Z1
-	VADDPD          Z1, Z15, Z2
-	VSUBPD          Z1, Z15, Z1
-	VADDPD          Z7, Z0, Z0
-	VADDPD          Z6, Z0, Z0
-	VADDPD          Z5, Z0, Z0
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z14, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z17, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	JMP             stored
-
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z14, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000038, CX
-	ADDQ $0x00000038, AX
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
 	ADDQ $0x00000020, DX
-	ADDQ $0x00000070, BX
-	DECQ SI
+	ADDQ $0x00000020, CX
+	ADDQ $0x00000018, BX
+	ADDQ $0x00000030, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	VBROADCASTF64X2 pair11<>+0(SB), Z4
+	VBROADCASTF64X2 pair12<>+0(SB), Z5
+	JMP             entry
+
+// func radix4F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·radix4F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(R13*1), R14
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPD           $0x55, Z1, Z4
+	VMULPD.BCST         24(SI), Z4, Z4
+	VFMADDSUB132PD.BCST 16(SI), Z4, Z1
+	VPERMILPD           $0x55, Z2, Z4
+	VMULPD.BCST         40(SI), Z4, Z4
+	VFMADDSUB132PD.BCST 32(SI), Z4, Z2
+	VPERMILPD           $0x55, Z3, Z4
+	VMULPD.BCST         56(SI), Z4, Z4
+	VFMADDSUB132PD.BCST 48(SI), Z4, Z3
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z4
+	VMULPD.BCST         8(SI), Z4, Z4
+	VFMADDSUB132PD.BCST (SI), Z4, Z0
+
+first_weighed:
+weighed:
+	VADDPD       Z2, Z0, Z4
+	VSUBPD       Z2, Z0, Z0
+	VADDPD       Z3, Z1, Z2
+	VSUBPD       Z3, Z1, Z1
+	VADDPD       Z2, Z4, Z3
+	VSUBPD       Z2, Z4, Z2
+	VPERMILPD    $0x55, Z1, Z1
+	VMOVAPS      Z0, Z4
+	VFMADD231PD  Z5, Z1, Z0
+	VFNMADD231PD Z5, Z1, Z4
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z0, (AX)(R14*1)
+	VMOVUPS      Z2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z4, (AX)
+	JMP          stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z0, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000028, DX
+	ADDQ $0x00000028, CX
+	ADDQ $0x00000018, BX
+	ADDQ $0x00000040, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTF64X2 pair13<>+0(SB), Z5
+	JMP             entry
+
+// func radix5F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·radix5F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPD           $0x55, Z1, Z5
+	VMULPD.BCST         24(SI), Z5, Z5
+	VFMADDSUB132PD.BCST 16(SI), Z5, Z1
+	VPERMILPD           $0x55, Z2, Z5
+	VMULPD.BCST         40(SI), Z5, Z5
+	VFMADDSUB132PD.BCST 32(SI), Z5, Z2
+	VPERMILPD           $0x55, Z3, Z5
+	VMULPD.BCST         56(SI), Z5, Z5
+	VFMADDSUB132PD.BCST 48(SI), Z5, Z3
+	VPERMILPD           $0x55, Z4, Z5
+	VMULPD.BCST         72(SI), Z5, Z5
+	VFMADDSUB132PD.BCST 64(SI), Z5, Z4
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z5
+	VMULPD.BCST         8(SI), Z5, Z5
+	VFMADDSUB132PD.BCST (SI), Z5, Z0
+
+first_weighed:
+weighed:
+	VADDPD      Z4, Z1, Z5
+	VSUBPD      Z4, Z1, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VADDPD      Z3, Z2, Z4
+	VSUBPD      Z3, Z2, Z2
+	VPERMILPD   $0x55, Z2, Z2
+	VMOVAPS     Z0, Z3
+	VFMADD231PD Z6, Z5, Z3
+	VMULPD      Z7, Z1, Z11
+	VFMADD231PD Z8, Z4, Z3
+	VFMADD231PD Z9, Z2, Z11
+	VADDPD      Z11, Z3, Z12
+	VSUBPD      Z11, Z3, Z3
+	VMOVAPS     Z0, Z11
+	VFMADD231PD Z8, Z5, Z11
+	VMULPD      Z9, Z1, Z1
+	VFMADD231PD Z6, Z4, Z11
+	VFMADD231PD Z10, Z2, Z1
+	VADDPD      Z1, Z11, Z2
+	VSUBPD      Z1, Z11, Z1
+	VADDPD      Z5, Z0, Z0
+	VADDPD      Z4, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z12, (AX)(R14*1)
+	VMOVUPS     Z2, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z1, (AX)
+	VMOVUPS     Z3, (AX)(R14*1)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z3, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000030, DX
+	ADDQ $0x00000030, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000050, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTF64X2 pair14<>+0(SB), Z6
+	VBROADCASTF64X2 pair15<>+0(SB), Z7
+	VBROADCASTF64X2 pair16<>+0(SB), Z8
+	VBROADCASTF64X2 pair17<>+0(SB), Z9
+	VBROADCASTF64X2 pair18<>+0(SB), Z10
+	JMP             entry
+
+// func radix6F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·radix6F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPD           $0x55, Z1, Z6
+	VMULPD.BCST         24(SI), Z6, Z6
+	VFMADDSUB132PD.BCST 16(SI), Z6, Z1
+	VPERMILPD           $0x55, Z2, Z6
+	VMULPD.BCST         40(SI), Z6, Z6
+	VFMADDSUB132PD.BCST 32(SI), Z6, Z2
+	VPERMILPD           $0x55, Z3, Z6
+	VMULPD.BCST         56(SI), Z6, Z6
+	VFMADDSUB132PD.BCST 48(SI), Z6, Z3
+	VPERMILPD           $0x55, Z4, Z6
+	VMULPD.BCST         72(SI), Z6, Z6
+	VFMADDSUB132PD.BCST 64(SI), Z6, Z4
+	VPERMILPD           $0x55, Z5, Z6
+	VMULPD.BCST         88(SI), Z6, Z6
+	VFMADDSUB132PD.BCST 80(SI), Z6, Z5
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z6
+	VMULPD.BCST         8(SI), Z6, Z6
+	VFMADDSUB132PD.BCST (SI), Z6, Z0
+
+first_weighed:
+weighed:
+	VADDPD      Z3, Z0, Z6
+	VSUBPD      Z3, Z0, Z0
+	VADDPD      Z5, Z2, Z3
+	VSUBPD      Z5, Z2, Z2
+	VADDPD      Z1, Z4, Z5
+	VSUBPD      Z1, Z4, Z1
+	VADDPD      Z5, Z3, Z4
+	VSUBPD      Z5, Z3, Z3
+	VPERMILPD   $0x55, Z3, Z3
+	VMOVAPS     Z6, Z5
+	VFMADD231PD Z7, Z4, Z5
+	VMULPD      Z8, Z3, Z3
+	VADDPD      Z3, Z5, Z9
+	VSUBPD      Z3, Z5, Z3
+	VADDPD      Z4, Z6, Z4
+	VADDPD      Z1, Z2, Z5
+	VSUBPD      Z1, Z2, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VMOVAPS     Z0, Z2
+	VFMADD231PD Z7, Z5, Z2
+	VMULPD      Z8, Z1, Z1
+	VADDPD      Z1, Z2, Z6
+	VSUBPD      Z1, Z2, Z1
+	VADDPD      Z5, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z4, (AX)
+	VMOVUPS     Z6, (AX)(R14*1)
+	VMOVUPS     Z3, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z9, (AX)(R14*1)
+	VMOVUPS     Z1, (AX)(R14*2)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000038, DX
+	ADDQ $0x00000038, CX
+	ADDQ $0x00000020, BX
+	ADDQ $0x00000060, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTF64X2 pair11<>+0(SB), Z7
+	VBROADCASTF64X2 pair12<>+0(SB), Z8
+	JMP             entry
+
+// func radix7F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·radix7F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
+
+entry:
+	XORQ R13, R13
+
+vector:
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
+	JEQ                 weighed
+	VPERMILPD           $0x55, Z1, Z7
+	VMULPD.BCST         24(SI), Z7, Z7
+	VFMADDSUB132PD.BCST 16(SI), Z7, Z1
+	VPERMILPD           $0x55, Z2, Z7
+	VMULPD.BCST         40(SI), Z7, Z7
+	VFMADDSUB132PD.BCST 32(SI), Z7, Z2
+	VPERMILPD           $0x55, Z3, Z7
+	VMULPD.BCST         56(SI), Z7, Z7
+	VFMADDSUB132PD.BCST 48(SI), Z7, Z3
+	VPERMILPD           $0x55, Z4, Z7
+	VMULPD.BCST         72(SI), Z7, Z7
+	VFMADDSUB132PD.BCST 64(SI), Z7, Z4
+	VPERMILPD           $0x55, Z5, Z7
+	VMULPD.BCST         88(SI), Z7, Z7
+	VFMADDSUB132PD.BCST 80(SI), Z7, Z5
+	VPERMILPD           $0x55, Z6, Z7
+	VMULPD.BCST         104(SI), Z7, Z7
+	VFMADDSUB132PD.BCST 96(SI), Z7, Z6
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z7
+	VMULPD.BCST         8(SI), Z7, Z7
+	VFMADDSUB132PD.BCST (SI), Z7, Z0
+
+first_weighed:
+weighed:
+	VADDPD      Z6, Z1, Z7
+	VSUBPD      Z6, Z1, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VADDPD      Z5, Z2, Z6
+	VSUBPD      Z5, Z2, Z2
+	VPERMILPD   $0x55, Z2, Z2
+	VADDPD      Z4, Z3, Z5
+	VSUBPD      Z4, Z3, Z3
+	VPERMILPD   $0x55, Z3, Z3
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z8, Z7, Z4
+	VMULPD      Z9, Z1, Z16
+	VFMADD231PD Z10, Z6, Z4
+	VFMADD231PD Z11, Z2, Z16
+	VFMADD231PD Z12, Z5, Z4
+	VFMADD231PD Z13, Z3, Z16
+	VADDPD      Z16, Z4, Z17
+	VSUBPD      Z16, Z4, Z4
+	VMOVAPS     Z0, Z16
+	VFMADD231PD Z10, Z7, Z16
+	VMULPD      Z11, Z1, Z18
+	VFMADD231PD Z12, Z6, Z16
+	VFMADD231PD Z14, Z2, Z18
+	VFMADD231PD Z8, Z5, Z16
+	VFMADD231PD Z15, Z3, Z18
+	VADDPD      Z18, Z16, Z19
+	VSUBPD      Z18, Z16, Z16
+	VMOVAPS     Z0, Z18
+	VFMADD231PD Z12, Z7, Z18
+	VMULPD      Z13, Z1, Z1
+	VFMADD231PD Z8, Z6, Z18
+	VFMADD231PD Z15, Z2, Z1
+	VFMADD231PD Z10, Z5, Z18
+	VFMADD231PD Z11, Z3, Z1
+	VADDPD      Z1, Z18, Z2
+	VSUBPD      Z1, Z18, Z1
+	VADDPD      Z7, Z0, Z0
+	VADDPD      Z6, Z0, Z0
+	VADDPD      Z5, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z17, (AX)(R14*1)
+	VMOVUPS     Z19, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z2, (AX)
+	VMOVUPS     Z1, (AX)(R14*1)
+	VMOVUPS     Z16, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z4, (AX)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z17, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z19, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z17, (AX)(R14*1)
+	VMOVNTPS Z19, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z1, (AX)(R14*1)
+	VMOVNTPS Z16, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z17, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z19, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000040, DX
+	ADDQ $0x00000040, CX
+	ADDQ $0x00000028, BX
+	ADDQ $0x00000070, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
+	VBROADCASTF64X2 pair42<>+0(SB), Z8
+	VBROADCASTF64X2 pair43<>+0(SB), Z9
+	VBROADCASTF64X2 pair44<>+0(SB), Z10
+	VBROADCASTF64X2 pair45<>+0(SB), Z11
+	VBROADCASTF64X2 pair46<>+0(SB), Z12
+	VBROADCASTF64X2 pair47<>+0(SB), Z13
+	VBROADCASTF64X2 pair48<>+0(SB), Z14
+	VBROADCASTF64X2 pair49<>+0(SB), Z15
+	JMP             entry
 
 DATA pair42<>+0(SB)/8, $0x3fe3f3a0e28bedd1
 DATA pair42<>+8(SB)/8, $0x3fe3f3a0e28bedd1
@@ -6841,372 +10631,651 @@ DATA pair49<>+0(SB)/8, $0xbfe904c37505de4b
 DATA pair49<>+8(SB)/8, $0x3fe904c37505de4b
 GLOBL pair49<>(SB), RODATA|NOPTR, $16
 
-// func radix8F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix8F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix8F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix8F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z8
-	VMULPD.BCST         8(BX), Z8, Z8
-	VFMADDSUB132PD.BCST (BX), Z8, Z0
 	VPERMILPD           $0x55, Z1, Z8
-	VMULPD.BCST         24(BX), Z8, Z8
-	VFMADDSUB132PD.BCST 16(BX), Z8, Z1
+	VMULPD.BCST         24(SI), Z8, Z8
+	VFMADDSUB132PD.BCST 16(SI), Z8, Z1
 	VPERMILPD           $0x55, Z2, Z8
-	VMULPD.BCST         40(BX), Z8, Z8
-	VFMADDSUB132PD.BCST 32(BX), Z8, Z2
+	VMULPD.BCST         40(SI), Z8, Z8
+	VFMADDSUB132PD.BCST 32(SI), Z8, Z2
 	VPERMILPD           $0x55, Z3, Z8
-	VMULPD.BCST         56(BX), Z8, Z8
-	VFMADDSUB132PD.BCST 48(BX), Z8, Z3
+	VMULPD.BCST         56(SI), Z8, Z8
+	VFMADDSUB132PD.BCST 48(SI), Z8, Z3
 	VPERMILPD           $0x55, Z4, Z8
-	VMULPD.BCST         72(BX), Z8, Z8
-	VFMADDSUB132PD.BCST 64(BX), Z8, Z4
+	VMULPD.BCST         72(SI), Z8, Z8
+	VFMADDSUB132PD.BCST 64(SI), Z8, Z4
 	VPERMILPD           $0x55, Z5, Z8
-	VMULPD.BCST         88(BX), Z8, Z8
-	VFMADDSUB132PD.BCST 80(BX), Z8, Z5
+	VMULPD.BCST         88(SI), Z8, Z8
+	VFMADDSUB132PD.BCST 80(SI), Z8, Z5
 	VPERMILPD           $0x55, Z6, Z8
-	VMULPD.BCST         104(BX), Z8, Z8
-	VFMADDSUB132PD.BCST 96(BX), Z8, Z6
+	VMULPD.BCST         104(SI), Z8, Z8
+	VFMADDSUB132PD.BCST 96(SI), Z8, Z6
 	VPERMILPD           $0x55, Z7, Z8
-	VMULPD.BCST         120(BX), Z8, Z8
-	VFMADDSUB132PD.BCST 112(BX), Z8, Z7
+	VMULPD.BCST         120(SI), Z8, Z8
+	VFMADDSUB132PD.BCST 112(SI), Z8, Z7
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z8
+	VMULPD.BCST         8(SI), Z8, Z8
+	VFMADDSUB132PD.BCST (SI), Z8, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z4, Z0, Z8
-	VSUBPD          Z4, Z0, Z0
-	VADDPD          Z6, Z2, Z4
-	VSUBPD          Z6, Z2, Z2
-	VADDPD          Z4, Z8, Z6
-	VSUBPD          Z4, Z8, Z4
-	VPERMILPD       $0x55, Z2, Z2
-	VBROADCASTF64X2 pair13<>+0(SB), Z8
-	VMOVAPS         Z0, Z9
-	VFMADD231PD     Z8, Z2, Z0
-	VFNMADD231PD    Z8, Z2, Z9
-	VADDPD          Z5, Z1, Z2
-	VSUBPD          Z5, Z1, Z1
-	VADDPD          Z7, Z3, Z5
-	VSUBPD          Z7, Z3, Z3
-	VADDPD          Z5, Z2, Z7
-	VSUBPD          Z5, Z2, Z2
-	VPERMILPD       $0x55, Z3, Z3
-	VMOVAPS         Z1, Z5
-	VFMADD231PD     Z8, Z3, Z1
-	VFNMADD231PD    Z8, Z3, Z5
-	VPERMILPD       $0x55, Z1, Z3
-	VBROADCASTF64X2 pair19<>+0(SB), Z10
-	VMULPD          Z10, Z3, Z3
-	VBROADCASTF64X2 pair20<>+0(SB), Z11
-	VFMADD231PD     Z11, Z1, Z3
-	VPERMILPD       $0x55, Z2, Z1
-	VMULPD          Z8, Z1, Z1
-	VPERMILPD       $0x55, Z5, Z2
-	VMULPD          Z10, Z2, Z2
-	VBROADCASTF64X2 pair21<>+0(SB), Z8
-	VFMADD231PD     Z8, Z5, Z2
-	VADDPD          Z7, Z6, Z5
-	VSUBPD          Z7, Z6, Z6
-	VADDPD          Z3, Z0, Z7
-	VSUBPD          Z3, Z0, Z0
-	VADDPD          Z1, Z4, Z3
-	VSUBPD          Z1, Z4, Z1
-	VADDPD          Z2, Z9, Z4
-	VSUBPD          Z2, Z9, Z2
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z5, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z7, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            56(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	JMP             stored
+	VADDPD       Z4, Z0, Z8
+	VSUBPD       Z4, Z0, Z0
+	VADDPD       Z6, Z2, Z4
+	VSUBPD       Z6, Z2, Z2
+	VADDPD       Z4, Z8, Z6
+	VSUBPD       Z4, Z8, Z4
+	VPERMILPD    $0x55, Z2, Z2
+	VMOVAPS      Z0, Z8
+	VFMADD231PD  Z9, Z2, Z0
+	VFNMADD231PD Z9, Z2, Z8
+	VADDPD       Z5, Z1, Z2
+	VSUBPD       Z5, Z1, Z1
+	VADDPD       Z7, Z3, Z5
+	VSUBPD       Z7, Z3, Z3
+	VADDPD       Z5, Z2, Z7
+	VSUBPD       Z5, Z2, Z2
+	VPERMILPD    $0x55, Z3, Z3
+	VMOVAPS      Z1, Z5
+	VFMADD231PD  Z9, Z3, Z1
+	VFNMADD231PD Z9, Z3, Z5
+	VPERMILPD    $0x55, Z1, Z3
+	VMULPD       Z10, Z3, Z3
+	VFMADD231PD  Z11, Z1, Z3
+	VPERMILPD    $0x55, Z2, Z1
+	VMULPD       Z9, Z1, Z1
+	VPERMILPD    $0x55, Z5, Z2
+	VMULPD       Z10, Z2, Z2
+	VFMADD231PD  Z12, Z5, Z2
+	VADDPD       Z7, Z6, Z5
+	VSUBPD       Z7, Z6, Z6
+	VADDPD       Z3, Z0, Z7
+	VSUBPD       Z3, Z0, Z0
+	VADDPD       Z1, Z4, Z3
+	VSUBPD       Z1, Z4, Z1
+	VADDPD       Z2, Z8, Z4
+	VSUBPD       Z2, Z8, Z2
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z7, (AX)(R14*1)
+	VMOVUPS      Z3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z6, (AX)(R14*1)
+	VMOVUPS      Z0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, (AX)(R14*1)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z7, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000040, CX
-	ADDQ $0x00000040, AX
-	ADDQ $0x00000020, DX
-	ADDQ $0x00000080, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000048, DX
+	ADDQ $0x00000048, CX
+	ADDQ $0x00000028, BX
+	ADDQ $0x00000080, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix9F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	VBROADCASTF64X2 pair13<>+0(SB), Z9
+	VBROADCASTF64X2 pair19<>+0(SB), Z10
+	VBROADCASTF64X2 pair20<>+0(SB), Z11
+	VBROADCASTF64X2 pair21<>+0(SB), Z12
+	JMP             entry
+
+// func radix9F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix9F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix9F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z9
-	VMULPD.BCST         8(BX), Z9, Z9
-	VFMADDSUB132PD.BCST (BX), Z9, Z0
 	VPERMILPD           $0x55, Z1, Z9
-	VMULPD.BCST         24(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 16(BX), Z9, Z1
+	VMULPD.BCST         24(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 16(SI), Z9, Z1
 	VPERMILPD           $0x55, Z2, Z9
-	VMULPD.BCST         40(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 32(BX), Z9, Z2
+	VMULPD.BCST         40(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 32(SI), Z9, Z2
 	VPERMILPD           $0x55, Z3, Z9
-	VMULPD.BCST         56(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 48(BX), Z9, Z3
+	VMULPD.BCST         56(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 48(SI), Z9, Z3
 	VPERMILPD           $0x55, Z4, Z9
-	VMULPD.BCST         72(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 64(BX), Z9, Z4
+	VMULPD.BCST         72(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 64(SI), Z9, Z4
 	VPERMILPD           $0x55, Z5, Z9
-	VMULPD.BCST         88(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 80(BX), Z9, Z5
+	VMULPD.BCST         88(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 80(SI), Z9, Z5
 	VPERMILPD           $0x55, Z6, Z9
-	VMULPD.BCST         104(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 96(BX), Z9, Z6
+	VMULPD.BCST         104(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 96(SI), Z9, Z6
 	VPERMILPD           $0x55, Z7, Z9
-	VMULPD.BCST         120(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 112(BX), Z9, Z7
+	VMULPD.BCST         120(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 112(SI), Z9, Z7
 	VPERMILPD           $0x55, Z8, Z9
-	VMULPD.BCST         136(BX), Z9, Z9
-	VFMADDSUB132PD.BCST 128(BX), Z9, Z8
+	VMULPD.BCST         136(SI), Z9, Z9
+	VFMADDSUB132PD.BCST 128(SI), Z9, Z8
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z9
+	VMULPD.BCST         8(SI), Z9, Z9
+	VFMADDSUB132PD.BCST (SI), Z9, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z6, Z3, Z9
-	VSUBPD          Z6, Z3, Z3
-	VPERMILPD       $0x55, Z3, Z3
-	VMOVAPS         Z0, Z6
-	VBROADCASTF64X2 pair11<>+0(SB), Z10
-	VFMADD231PD     Z10, Z9, Z6
-	VBROADCASTF64X2 pair12<>+0(SB), Z11
-	VMULPD          Z11, Z3, Z3
-	VADDPD          Z3, Z6, Z12
-	VSUBPD          Z3, Z6, Z3
-	VADDPD          Z9, Z0, Z0
-	VADDPD          Z7, Z4, Z6
-	VSUBPD          Z7, Z4, Z4
-	VPERMILPD       $0x55, Z4, Z4
-	VMOVAPS         Z1, Z7
-	VFMADD231PD     Z10, Z6, Z7
-	VMULPD          Z11, Z4, Z4
-	VADDPD          Z4, Z7, Z9
-	VSUBPD          Z4, Z7, Z4
-	VADDPD          Z6, Z1, Z1
-	VPERMILPD       $0x55, Z9, Z6
-	VBROADCASTF64X2 pair50<>+0(SB), Z7
-	VMULPD          Z7, Z6, Z6
-	VBROADCASTF64X2 pair51<>+0(SB), Z7
-	VFMADD231PD     Z7, Z9, Z6
-	VPERMILPD       $0x55, Z4, Z7
-	VBROADCASTF64X2 pair52<>+0(SB), Z9
-	VMULPD          Z9, Z7, Z7
-	VBROADCASTF64X2 pair53<>+0(SB), Z13
-	VFMADD231PD     Z13, Z4, Z7
-	VADDPD          Z8, Z5, Z4
-	VSUBPD          Z8, Z5, Z5
-	VPERMILPD       $0x55, Z5, Z5
-	VMOVAPS         Z2, Z8
-	VFMADD231PD     Z10, Z4, Z8
-	VMULPD          Z11, Z5, Z5
-	VADDPD          Z5, Z8, Z14
-	VSUBPD          Z5, Z8, Z5
-	VADDPD          Z4, Z2, Z2
-	VPERMILPD       $0x55, Z14, Z4
-	VMULPD          Z9, Z4, Z4
-	VFMADD231PD     Z13, Z14, Z4
-	VPERMILPD       $0x55, Z5, Z8
-	VBROADCASTF64X2 pair54<>+0(SB), Z9
-	VMULPD          Z9, Z8, Z8
-	VBROADCASTF64X2 pair55<>+0(SB), Z9
-	VFMADD231PD     Z9, Z5, Z8
-	VADDPD          Z2, Z1, Z5
-	VSUBPD          Z2, Z1, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z0, Z2
-	VFMADD231PD     Z10, Z5, Z2
-	VMULPD          Z11, Z1, Z1
-	VADDPD          Z1, Z2, Z9
-	VSUBPD          Z1, Z2, Z1
-	VADDPD          Z5, Z0, Z0
-	VADDPD          Z4, Z6, Z2
-	VSUBPD          Z4, Z6, Z4
-	VPERMILPD       $0x55, Z4, Z4
-	VMOVAPS         Z12, Z5
-	VFMADD231PD     Z10, Z2, Z5
-	VMULPD          Z11, Z4, Z4
-	VADDPD          Z4, Z5, Z6
-	VSUBPD          Z4, Z5, Z4
-	VADDPD          Z2, Z12, Z2
-	VADDPD          Z8, Z7, Z5
-	VSUBPD          Z8, Z7, Z7
-	VPERMILPD       $0x55, Z7, Z7
-	VMOVAPS         Z3, Z8
-	VFMADD231PD     Z10, Z5, Z8
-	VMULPD          Z11, Z7, Z7
-	VADDPD          Z7, Z8, Z10
-	VSUBPD          Z7, Z8, Z7
-	VADDPD          Z5, Z3, Z3
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z10, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            56(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	MOVQ            64(AX), R11
-	VMOVUPS         Z7, (DI)(R11*1)
-	JMP             stored
+	VADDPD      Z6, Z3, Z9
+	VSUBPD      Z6, Z3, Z3
+	VPERMILPD   $0x55, Z3, Z3
+	VMOVAPS     Z0, Z6
+	VFMADD231PD Z10, Z9, Z6
+	VMULPD      Z11, Z3, Z3
+	VADDPD      Z3, Z6, Z18
+	VSUBPD      Z3, Z6, Z3
+	VADDPD      Z9, Z0, Z0
+	VADDPD      Z7, Z4, Z6
+	VSUBPD      Z7, Z4, Z4
+	VPERMILPD   $0x55, Z4, Z4
+	VMOVAPS     Z1, Z7
+	VFMADD231PD Z10, Z6, Z7
+	VMULPD      Z11, Z4, Z4
+	VADDPD      Z4, Z7, Z9
+	VSUBPD      Z4, Z7, Z4
+	VADDPD      Z6, Z1, Z1
+	VPERMILPD   $0x55, Z9, Z6
+	VMULPD      Z12, Z6, Z6
+	VFMADD231PD Z13, Z9, Z6
+	VPERMILPD   $0x55, Z4, Z7
+	VMULPD      Z14, Z7, Z7
+	VFMADD231PD Z15, Z4, Z7
+	VADDPD      Z8, Z5, Z4
+	VSUBPD      Z8, Z5, Z5
+	VPERMILPD   $0x55, Z5, Z5
+	VMOVAPS     Z2, Z8
+	VFMADD231PD Z10, Z4, Z8
+	VMULPD      Z11, Z5, Z5
+	VADDPD      Z5, Z8, Z9
+	VSUBPD      Z5, Z8, Z5
+	VADDPD      Z4, Z2, Z2
+	VPERMILPD   $0x55, Z9, Z4
+	VMULPD      Z14, Z4, Z4
+	VFMADD231PD Z15, Z9, Z4
+	VPERMILPD   $0x55, Z5, Z8
+	VMULPD      Z16, Z8, Z8
+	VFMADD231PD Z17, Z5, Z8
+	VADDPD      Z2, Z1, Z5
+	VSUBPD      Z2, Z1, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VMOVAPS     Z0, Z2
+	VFMADD231PD Z10, Z5, Z2
+	VMULPD      Z11, Z1, Z1
+	VADDPD      Z1, Z2, Z9
+	VSUBPD      Z1, Z2, Z1
+	VADDPD      Z5, Z0, Z0
+	VADDPD      Z4, Z6, Z2
+	VSUBPD      Z4, Z6, Z4
+	VPERMILPD   $0x55, Z4, Z4
+	VMOVAPS     Z18, Z5
+	VFMADD231PD Z10, Z2, Z5
+	VMULPD      Z11, Z4, Z4
+	VADDPD      Z4, Z5, Z6
+	VSUBPD      Z4, Z5, Z4
+	VADDPD      Z2, Z18, Z2
+	VADDPD      Z8, Z7, Z5
+	VSUBPD      Z8, Z7, Z7
+	VPERMILPD   $0x55, Z7, Z7
+	VMOVAPS     Z3, Z8
+	VFMADD231PD Z10, Z5, Z8
+	VMULPD      Z11, Z7, Z7
+	VADDPD      Z7, Z8, Z18
+	VSUBPD      Z7, Z8, Z7
+	VADDPD      Z5, Z3, Z3
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z2, (AX)(R14*1)
+	VMOVUPS     Z3, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z9, (AX)
+	VMOVUPS     Z6, (AX)(R14*1)
+	VMOVUPS     Z18, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z1, (AX)
+	VMOVUPS     Z4, (AX)(R14*1)
+	VMOVUPS     Z7, (AX)(R14*2)
+	JMP         stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z18, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z2, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z9, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z18, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z4, (AX)(R14*1)
+	VMOVNTPS Z7, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z18, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000048, CX
-	ADDQ $0x00000048, AX
-	ADDQ $0x00000028, DX
-	ADDQ $0x00000090, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000050, DX
+	ADDQ $0x00000050, CX
+	ADDQ $0x00000030, BX
+	ADDQ $0x00000090, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	VBROADCASTF64X2 pair11<>+0(SB), Z10
+	VBROADCASTF64X2 pair12<>+0(SB), Z11
+	VBROADCASTF64X2 pair50<>+0(SB), Z12
+	VBROADCASTF64X2 pair51<>+0(SB), Z13
+	VBROADCASTF64X2 pair52<>+0(SB), Z14
+	VBROADCASTF64X2 pair53<>+0(SB), Z15
+	VBROADCASTF64X2 pair54<>+0(SB), Z16
+	VBROADCASTF64X2 pair55<>+0(SB), Z17
+	JMP             entry
 
 DATA pair50<>+0(SB)/8, $0x3fe491b7523c161d
 DATA pair50<>+8(SB)/8, $0xbfe491b7523c161d
@@ -7232,1062 +11301,1799 @@ DATA pair55<>+0(SB)/8, $0xbfee11f642522d1c
 DATA pair55<>+8(SB)/8, $0xbfee11f642522d1c
 GLOBL pair55<>(SB), RODATA|NOPTR, $16
 
-// func radix10F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix10F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix10F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix10F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z10
-	VMULPD.BCST         8(BX), Z10, Z10
-	VFMADDSUB132PD.BCST (BX), Z10, Z0
 	VPERMILPD           $0x55, Z1, Z10
-	VMULPD.BCST         24(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 16(BX), Z10, Z1
+	VMULPD.BCST         24(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 16(SI), Z10, Z1
 	VPERMILPD           $0x55, Z2, Z10
-	VMULPD.BCST         40(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 32(BX), Z10, Z2
+	VMULPD.BCST         40(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 32(SI), Z10, Z2
 	VPERMILPD           $0x55, Z3, Z10
-	VMULPD.BCST         56(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 48(BX), Z10, Z3
+	VMULPD.BCST         56(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 48(SI), Z10, Z3
 	VPERMILPD           $0x55, Z4, Z10
-	VMULPD.BCST         72(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 64(BX), Z10, Z4
+	VMULPD.BCST         72(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 64(SI), Z10, Z4
 	VPERMILPD           $0x55, Z5, Z10
-	VMULPD.BCST         88(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 80(BX), Z10, Z5
+	VMULPD.BCST         88(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 80(SI), Z10, Z5
 	VPERMILPD           $0x55, Z6, Z10
-	VMULPD.BCST         104(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 96(BX), Z10, Z6
+	VMULPD.BCST         104(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 96(SI), Z10, Z6
 	VPERMILPD           $0x55, Z7, Z10
-	VMULPD.BCST         120(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 112(BX), Z10, Z7
+	VMULPD.BCST         120(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 112(SI), Z10, Z7
 	VPERMILPD           $0x55, Z8, Z10
-	VMULPD.BCST         136(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 128(BX), Z10, Z8
+	VMULPD.BCST         136(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 128(SI), Z10, Z8
 	VPERMILPD           $0x55, Z9, Z10
-	VMULPD.BCST         152(BX), Z10, Z10
-	VFMADDSUB132PD.BCST 144(BX), Z10, Z9
+	VMULPD.BCST         152(SI), Z10, Z10
+	VFMADDSUB132PD.BCST 144(SI), Z10, Z9
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z10
+	VMULPD.BCST         8(SI), Z10, Z10
+	VFMADDSUB132PD.BCST (SI), Z10, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z5, Z0, Z10
-	VSUBPD          Z5, Z0, Z0
-	VADDPD          Z7, Z2, Z5
-	VSUBPD          Z7, Z2, Z2
-	VADDPD          Z9, Z4, Z7
-	VSUBPD          Z9, Z4, Z4
-	VADDPD          Z1, Z6, Z9
-	VSUBPD          Z1, Z6, Z1
-	VADDPD          Z3, Z8, Z6
-	VSUBPD          Z3, Z8, Z3
-	VADDPD          Z6, Z5, Z8
-	VSUBPD          Z6, Z5, Z5
-	VPERMILPD       $0x55, Z5, Z5
-	VADDPD          Z9, Z7, Z6
-	VSUBPD          Z9, Z7, Z7
-	VPERMILPD       $0x55, Z7, Z7
-	VMOVAPS         Z10, Z9
+	VADDPD      Z5, Z0, Z10
+	VSUBPD      Z5, Z0, Z0
+	VADDPD      Z7, Z2, Z5
+	VSUBPD      Z7, Z2, Z2
+	VADDPD      Z9, Z4, Z7
+	VSUBPD      Z9, Z4, Z4
+	VADDPD      Z1, Z6, Z9
+	VSUBPD      Z1, Z6, Z1
+	VADDPD      Z3, Z8, Z6
+	VSUBPD      Z3, Z8, Z3
+	VADDPD      Z6, Z5, Z8
+	VSUBPD      Z6, Z5, Z5
+	VPERMILPD   $0x55, Z5, Z5
+	VADDPD      Z9, Z7, Z6
+	VSUBPD      Z9, Z7, Z7
+	VPERMILPD   $0x55, Z7, Z7
+	VMOVAPS     Z10, Z9
+	VFMADD231PD Z11, Z8, Z9
+	VMULPD      Z12, Z5, Z16
+	VFMADD231PD Z13, Z6, Z9
+	VFMADD231PD Z14, Z7, Z16
+	VADDPD      Z16, Z9, Z17
+	VSUBPD      Z16, Z9, Z9
+	VMOVAPS     Z10, Z16
+	VFMADD231PD Z13, Z8, Z16
+	VMULPD      Z14, Z5, Z5
+	VFMADD231PD Z11, Z6, Z16
+	VFMADD231PD Z15, Z7, Z5
+	VADDPD      Z5, Z16, Z7
+	VSUBPD      Z5, Z16, Z5
+	VADDPD      Z8, Z10, Z8
+	VADDPD      Z6, Z8, Z6
+	VADDPD      Z3, Z2, Z8
+	VSUBPD      Z3, Z2, Z2
+	VPERMILPD   $0x55, Z2, Z2
+	VADDPD      Z1, Z4, Z3
+	VSUBPD      Z1, Z4, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VMOVAPS     Z0, Z4
+	VFMADD231PD Z11, Z8, Z4
+	VMULPD      Z12, Z2, Z10
+	VFMADD231PD Z13, Z3, Z4
+	VFMADD231PD Z14, Z1, Z10
+	VADDPD      Z10, Z4, Z16
+	VSUBPD      Z10, Z4, Z4
+	VMOVAPS     Z0, Z10
+	VFMADD231PD Z13, Z8, Z10
+	VMULPD      Z14, Z2, Z2
+	VFMADD231PD Z11, Z3, Z10
+	VFMADD231PD Z15, Z1, Z2
+	VADDPD      Z2, Z10, Z1
+	VSUBPD      Z2, Z10, Z2
+	VADDPD      Z8, Z0, Z0
+	VADDPD      Z3, Z0, Z0
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z6, (AX)
+	VMOVUPS     Z16, (AX)(R14*1)
+	VMOVUPS     Z7, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z2, (AX)
+	VMOVUPS     Z9, (AX)(R14*1)
+	VMOVUPS     Z0, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z17, (AX)
+	VMOVUPS     Z1, (AX)(R14*1)
+	VMOVUPS     Z5, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z4, (AX)
+	JMP         stored_off
+
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z17, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z16, (AX)(R14*1)
+	VMOVNTPS Z7, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z17, (AX)
+	VMOVNTPS Z1, (AX)(R14*1)
+	VMOVNTPS Z5, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z17, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
+stored:
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000058, DX
+	ADDQ $0x00000058, CX
+	ADDQ $0x00000030, BX
+	ADDQ $0x000000a0, SI
+	DECQ DI
+	JNZ  entry
+	VZEROUPPER
+	RET
+
+constants:
 	VBROADCASTF64X2 pair14<>+0(SB), Z11
-	VFMADD231PD     Z11, Z8, Z9
 	VBROADCASTF64X2 pair15<>+0(SB), Z12
-	VMULPD          Z12, Z5, Z13
-	VBROADCASTF64X2 pair16<>+0(SB), Z14
-	VFMADD231PD     Z14, Z6, Z9
-	VBROADCASTF64X2 pair17<>+0(SB), Z15
-	VFMADD231PD     Z15, Z7, Z13
-	VADDPD          Z13, Z9, Z16
-	VSUBPD          Z13, Z9, Z9
-	VMOVAPS         Z10, Z13
-	VFMADD231PD     Z14, Z8, Z13
-	VMULPD          Z15, Z5, Z5
-	VFMADD231PD     Z11, Z6, Z13
-	VBROADCASTF64X2 pair18<>+0(SB), Z17
-	VFMADD231PD     Z17, Z7, Z5
-	VADDPD          Z5, Z13, Z7
-	VSUBPD          Z5, Z13, Z5
-	VADDPD          Z8, Z10, Z8
-	VADDPD          Z6, Z8, Z6
-	VADDPD          Z3, Z2, Z8
-	VSUBPD          Z3, Z2, Z2
-	VPERMILPD       $0x55, Z2, Z2
-	VADDPD          Z1, Z4, Z3
-	VSUBPD          Z1, Z4, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z0, Z4
-	VFMADD231PD     Z11, Z8, Z4
-	VMULPD          Z12, Z2, Z10
-	VFMADD231PD     Z14, Z3, Z4
-	VFMADD231PD     Z15, Z1, Z10
-	VADDPD          Z10, Z4, Z12
-	VSUBPD          Z10, Z4, Z4
-	VMOVAPS         Z0, Z10
-	VFMADD231PD     Z14, Z8, Z10
-	VMULPD          Z15, Z2, Z2
-	VFMADD231PD     Z11, Z3, Z10
-	VFMADD231PD     Z17, Z1, Z2
-	VADDPD          Z2, Z10, Z1
-	VSUBPD          Z2, Z10, Z2
-	VADDPD          Z8, Z0, Z0
-	VADDPD          Z3, Z0, Z0
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z12, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z7, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z16, (DI)(R11*1)
-	MOVQ            56(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            64(AX), R11
-	VMOVUPS         Z5, (DI)(R11*1)
-	MOVQ            72(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	JMP             stored
+	VBROADCASTF64X2 pair16<>+0(SB), Z13
+	VBROADCASTF64X2 pair17<>+0(SB), Z14
+	VBROADCASTF64X2 pair18<>+0(SB), Z15
+	JMP             entry
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z12, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z16, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-
-stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000050, CX
-	ADDQ $0x00000050, AX
-	ADDQ $0x00000028, DX
-	ADDQ $0x000000a0, BX
-	DECQ SI
-	JNZ  entry
-	VZEROUPPER
-	RET
-
-// func radix12F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix12F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix12F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix12F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z12
-	VMULPD.BCST         8(BX), Z12, Z12
-	VFMADDSUB132PD.BCST (BX), Z12, Z0
 	VPERMILPD           $0x55, Z1, Z12
-	VMULPD.BCST         24(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 16(BX), Z12, Z1
+	VMULPD.BCST         24(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 16(SI), Z12, Z1
 	VPERMILPD           $0x55, Z2, Z12
-	VMULPD.BCST         40(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 32(BX), Z12, Z2
+	VMULPD.BCST         40(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 32(SI), Z12, Z2
 	VPERMILPD           $0x55, Z3, Z12
-	VMULPD.BCST         56(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 48(BX), Z12, Z3
+	VMULPD.BCST         56(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 48(SI), Z12, Z3
 	VPERMILPD           $0x55, Z4, Z12
-	VMULPD.BCST         72(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 64(BX), Z12, Z4
+	VMULPD.BCST         72(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 64(SI), Z12, Z4
 	VPERMILPD           $0x55, Z5, Z12
-	VMULPD.BCST         88(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 80(BX), Z12, Z5
+	VMULPD.BCST         88(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 80(SI), Z12, Z5
 	VPERMILPD           $0x55, Z6, Z12
-	VMULPD.BCST         104(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 96(BX), Z12, Z6
+	VMULPD.BCST         104(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 96(SI), Z12, Z6
 	VPERMILPD           $0x55, Z7, Z12
-	VMULPD.BCST         120(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 112(BX), Z12, Z7
+	VMULPD.BCST         120(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 112(SI), Z12, Z7
 	VPERMILPD           $0x55, Z8, Z12
-	VMULPD.BCST         136(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 128(BX), Z12, Z8
+	VMULPD.BCST         136(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 128(SI), Z12, Z8
 	VPERMILPD           $0x55, Z9, Z12
-	VMULPD.BCST         152(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 144(BX), Z12, Z9
+	VMULPD.BCST         152(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 144(SI), Z12, Z9
 	VPERMILPD           $0x55, Z10, Z12
-	VMULPD.BCST         168(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 160(BX), Z12, Z10
+	VMULPD.BCST         168(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 160(SI), Z12, Z10
 	VPERMILPD           $0x55, Z11, Z12
-	VMULPD.BCST         184(BX), Z12, Z12
-	VFMADDSUB132PD.BCST 176(BX), Z12, Z11
+	VMULPD.BCST         184(SI), Z12, Z12
+	VFMADDSUB132PD.BCST 176(SI), Z12, Z11
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z12
+	VMULPD.BCST         8(SI), Z12, Z12
+	VFMADDSUB132PD.BCST (SI), Z12, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z6, Z0, Z12
-	VSUBPD          Z6, Z0, Z0
-	VADDPD          Z9, Z3, Z6
-	VSUBPD          Z9, Z3, Z3
-	VADDPD          Z6, Z12, Z9
-	VSUBPD          Z6, Z12, Z6
-	VPERMILPD       $0x55, Z3, Z3
-	VBROADCASTF64X2 pair13<>+0(SB), Z12
-	VMOVAPS         Z0, Z13
-	VFMADD231PD     Z12, Z3, Z0
-	VFNMADD231PD    Z12, Z3, Z13
-	VADDPD          Z10, Z4, Z3
-	VSUBPD          Z10, Z4, Z4
-	VADDPD          Z1, Z7, Z10
-	VSUBPD          Z1, Z7, Z1
-	VADDPD          Z10, Z3, Z7
-	VSUBPD          Z10, Z3, Z3
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z4, Z10
-	VFMADD231PD     Z12, Z1, Z4
-	VFNMADD231PD    Z12, Z1, Z10
-	VADDPD          Z2, Z8, Z1
-	VSUBPD          Z2, Z8, Z2
-	VADDPD          Z5, Z11, Z8
-	VSUBPD          Z5, Z11, Z5
-	VADDPD          Z8, Z1, Z11
-	VSUBPD          Z8, Z1, Z1
-	VPERMILPD       $0x55, Z5, Z5
-	VMOVAPS         Z2, Z8
-	VFMADD231PD     Z12, Z5, Z2
-	VFNMADD231PD    Z12, Z5, Z8
-	VADDPD          Z11, Z7, Z5
-	VSUBPD          Z11, Z7, Z7
-	VPERMILPD       $0x55, Z7, Z7
-	VMOVAPS         Z9, Z11
-	VBROADCASTF64X2 pair11<>+0(SB), Z12
-	VFMADD231PD     Z12, Z5, Z11
-	VBROADCASTF64X2 pair12<>+0(SB), Z14
-	VMULPD          Z14, Z7, Z7
-	VADDPD          Z7, Z11, Z15
-	VSUBPD          Z7, Z11, Z7
-	VADDPD          Z5, Z9, Z5
-	VADDPD          Z2, Z4, Z9
-	VSUBPD          Z2, Z4, Z2
-	VPERMILPD       $0x55, Z2, Z2
-	VMOVAPS         Z0, Z4
-	VFMADD231PD     Z12, Z9, Z4
-	VMULPD          Z14, Z2, Z2
-	VADDPD          Z2, Z4, Z11
-	VSUBPD          Z2, Z4, Z2
-	VADDPD          Z9, Z0, Z0
-	VADDPD          Z1, Z3, Z4
-	VSUBPD          Z1, Z3, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z6, Z3
-	VFMADD231PD     Z12, Z4, Z3
-	VMULPD          Z14, Z1, Z1
-	VADDPD          Z1, Z3, Z9
-	VSUBPD          Z1, Z3, Z1
-	VADDPD          Z4, Z6, Z3
-	VADDPD          Z8, Z10, Z4
-	VSUBPD          Z8, Z10, Z6
-	VPERMILPD       $0x55, Z6, Z6
-	VMOVAPS         Z13, Z8
-	VFMADD231PD     Z12, Z4, Z8
-	VMULPD          Z14, Z6, Z6
-	VADDPD          Z6, Z8, Z10
-	VSUBPD          Z6, Z8, Z6
-	VADDPD          Z4, Z13, Z4
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z5, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z11, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z15, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            56(AX), R11
-	VMOVUPS         Z10, (DI)(R11*1)
-	MOVQ            64(AX), R11
-	VMOVUPS         Z7, (DI)(R11*1)
-	MOVQ            72(AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            80(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            88(AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	JMP             stored
+	VADDPD       Z6, Z0, Z12
+	VSUBPD       Z6, Z0, Z0
+	VADDPD       Z9, Z3, Z6
+	VSUBPD       Z9, Z3, Z3
+	VADDPD       Z6, Z12, Z9
+	VSUBPD       Z6, Z12, Z6
+	VPERMILPD    $0x55, Z3, Z3
+	VMOVAPS      Z0, Z12
+	VFMADD231PD  Z13, Z3, Z0
+	VFNMADD231PD Z13, Z3, Z12
+	VADDPD       Z10, Z4, Z3
+	VSUBPD       Z10, Z4, Z4
+	VADDPD       Z1, Z7, Z10
+	VSUBPD       Z1, Z7, Z1
+	VADDPD       Z10, Z3, Z7
+	VSUBPD       Z10, Z3, Z3
+	VPERMILPD    $0x55, Z1, Z1
+	VMOVAPS      Z4, Z10
+	VFMADD231PD  Z13, Z1, Z4
+	VFNMADD231PD Z13, Z1, Z10
+	VADDPD       Z2, Z8, Z1
+	VSUBPD       Z2, Z8, Z2
+	VADDPD       Z5, Z11, Z8
+	VSUBPD       Z5, Z11, Z5
+	VADDPD       Z8, Z1, Z11
+	VSUBPD       Z8, Z1, Z1
+	VPERMILPD    $0x55, Z5, Z5
+	VMOVAPS      Z2, Z8
+	VFMADD231PD  Z13, Z5, Z2
+	VFNMADD231PD Z13, Z5, Z8
+	VADDPD       Z11, Z7, Z5
+	VSUBPD       Z11, Z7, Z7
+	VPERMILPD    $0x55, Z7, Z7
+	VMOVAPS      Z9, Z11
+	VFMADD231PD  Z14, Z5, Z11
+	VMULPD       Z15, Z7, Z7
+	VADDPD       Z7, Z11, Z16
+	VSUBPD       Z7, Z11, Z7
+	VADDPD       Z5, Z9, Z5
+	VADDPD       Z2, Z4, Z9
+	VSUBPD       Z2, Z4, Z2
+	VPERMILPD    $0x55, Z2, Z2
+	VMOVAPS      Z0, Z4
+	VFMADD231PD  Z14, Z9, Z4
+	VMULPD       Z15, Z2, Z2
+	VADDPD       Z2, Z4, Z11
+	VSUBPD       Z2, Z4, Z2
+	VADDPD       Z9, Z0, Z0
+	VADDPD       Z1, Z3, Z4
+	VSUBPD       Z1, Z3, Z1
+	VPERMILPD    $0x55, Z1, Z1
+	VMOVAPS      Z6, Z3
+	VFMADD231PD  Z14, Z4, Z3
+	VMULPD       Z15, Z1, Z1
+	VADDPD       Z1, Z3, Z9
+	VSUBPD       Z1, Z3, Z1
+	VADDPD       Z4, Z6, Z3
+	VADDPD       Z8, Z10, Z4
+	VSUBPD       Z8, Z10, Z6
+	VPERMILPD    $0x55, Z6, Z6
+	VMOVAPS      Z12, Z8
+	VFMADD231PD  Z14, Z4, Z8
+	VMULPD       Z15, Z6, Z6
+	VADDPD       Z6, Z8, Z10
+	VSUBPD       Z6, Z8, Z6
+	VADDPD       Z4, Z12, Z4
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z11, (AX)(R14*1)
+	VMOVUPS      Z1, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z16, (AX)(R14*1)
+	VMOVUPS      Z2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z10, (AX)(R14*1)
+	VMOVUPS      Z7, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z9, (AX)(R14*1)
+	VMOVUPS      Z6, (AX)(R14*2)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z11, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z15, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z11, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z11, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z16, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z10, (AX)(R14*1)
+	VMOVNTPS Z7, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z6, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z11, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000060, CX
-	ADDQ $0x00000060, AX
-	ADDQ $0x00000030, DX
-	ADDQ $0x000000c0, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000068, DX
+	ADDQ $0x00000068, CX
+	ADDQ $0x00000038, BX
+	ADDQ $0x000000c0, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix15F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	VBROADCASTF64X2 pair13<>+0(SB), Z13
+	VBROADCASTF64X2 pair11<>+0(SB), Z14
+	VBROADCASTF64X2 pair12<>+0(SB), Z15
+	JMP             entry
+
+// func radix15F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix15F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix15F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                96(CX), R11
-	VMOVUPS             (R8)(R11*1), Z12
-	MOVQ                104(CX), R11
-	VMOVUPS             (R8)(R11*1), Z13
-	MOVQ                112(CX), R11
-	VMOVUPS             (R8)(R11*1), Z14
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                48(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                56(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z12
+	VMOVUPS (AX)(R14*1), Z13
+	VMOVUPS (AX)(R14*2), Z14
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+	MOVQ    104(DX), R14
+	VMOVUPS (AX)(R14*1), Z12
+	MOVQ    112(DX), R14
+	VMOVUPS (AX)(R14*1), Z13
+	MOVQ    120(DX), R14
+	VMOVUPS (AX)(R14*1), Z14
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       56(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       64(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 56(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 64(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z15
-	VMULPD.BCST         8(BX), Z15, Z15
-	VFMADDSUB132PD.BCST (BX), Z15, Z0
 	VPERMILPD           $0x55, Z1, Z15
-	VMULPD.BCST         24(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 16(BX), Z15, Z1
+	VMULPD.BCST         24(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 16(SI), Z15, Z1
 	VPERMILPD           $0x55, Z2, Z15
-	VMULPD.BCST         40(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 32(BX), Z15, Z2
+	VMULPD.BCST         40(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 32(SI), Z15, Z2
 	VPERMILPD           $0x55, Z3, Z15
-	VMULPD.BCST         56(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 48(BX), Z15, Z3
+	VMULPD.BCST         56(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 48(SI), Z15, Z3
 	VPERMILPD           $0x55, Z4, Z15
-	VMULPD.BCST         72(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 64(BX), Z15, Z4
+	VMULPD.BCST         72(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 64(SI), Z15, Z4
 	VPERMILPD           $0x55, Z5, Z15
-	VMULPD.BCST         88(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 80(BX), Z15, Z5
+	VMULPD.BCST         88(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 80(SI), Z15, Z5
 	VPERMILPD           $0x55, Z6, Z15
-	VMULPD.BCST         104(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 96(BX), Z15, Z6
+	VMULPD.BCST         104(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 96(SI), Z15, Z6
 	VPERMILPD           $0x55, Z7, Z15
-	VMULPD.BCST         120(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 112(BX), Z15, Z7
+	VMULPD.BCST         120(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 112(SI), Z15, Z7
 	VPERMILPD           $0x55, Z8, Z15
-	VMULPD.BCST         136(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 128(BX), Z15, Z8
+	VMULPD.BCST         136(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 128(SI), Z15, Z8
 	VPERMILPD           $0x55, Z9, Z15
-	VMULPD.BCST         152(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 144(BX), Z15, Z9
+	VMULPD.BCST         152(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 144(SI), Z15, Z9
 	VPERMILPD           $0x55, Z10, Z15
-	VMULPD.BCST         168(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 160(BX), Z15, Z10
+	VMULPD.BCST         168(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 160(SI), Z15, Z10
 	VPERMILPD           $0x55, Z11, Z15
-	VMULPD.BCST         184(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 176(BX), Z15, Z11
+	VMULPD.BCST         184(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 176(SI), Z15, Z11
 	VPERMILPD           $0x55, Z12, Z15
-	VMULPD.BCST         200(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 192(BX), Z15, Z12
+	VMULPD.BCST         200(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 192(SI), Z15, Z12
 	VPERMILPD           $0x55, Z13, Z15
-	VMULPD.BCST         216(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 208(BX), Z15, Z13
+	VMULPD.BCST         216(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 208(SI), Z15, Z13
 	VPERMILPD           $0x55, Z14, Z15
-	VMULPD.BCST         232(BX), Z15, Z15
-	VFMADDSUB132PD.BCST 224(BX), Z15, Z14
+	VMULPD.BCST         232(SI), Z15, Z15
+	VFMADDSUB132PD.BCST 224(SI), Z15, Z14
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z15
+	VMULPD.BCST         8(SI), Z15, Z15
+	VFMADDSUB132PD.BCST (SI), Z15, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z10, Z5, Z15
-	VSUBPD          Z10, Z5, Z5
-	VPERMILPD       $0x55, Z5, Z5
-	VMOVAPS         Z0, Z10
-	VBROADCASTF64X2 pair11<>+0(SB), Z16
-	VFMADD231PD     Z16, Z15, Z10
-	VBROADCASTF64X2 pair12<>+0(SB), Z17
-	VMULPD          Z17, Z5, Z5
-	VADDPD          Z5, Z10, Z18
-	VSUBPD          Z5, Z10, Z5
-	VADDPD          Z15, Z0, Z0
-	VADDPD          Z13, Z8, Z10
-	VSUBPD          Z13, Z8, Z8
-	VPERMILPD       $0x55, Z8, Z8
-	VMOVAPS         Z3, Z13
-	VFMADD231PD     Z16, Z10, Z13
-	VMULPD          Z17, Z8, Z8
-	VADDPD          Z8, Z13, Z15
-	VSUBPD          Z8, Z13, Z8
-	VADDPD          Z10, Z3, Z3
-	VADDPD          Z1, Z11, Z10
-	VSUBPD          Z1, Z11, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z6, Z11
-	VFMADD231PD     Z16, Z10, Z11
-	VMULPD          Z17, Z1, Z1
-	VADDPD          Z1, Z11, Z13
-	VSUBPD          Z1, Z11, Z1
-	VADDPD          Z10, Z6, Z6
-	VADDPD          Z4, Z14, Z10
-	VSUBPD          Z4, Z14, Z4
-	VPERMILPD       $0x55, Z4, Z4
-	VMOVAPS         Z9, Z11
-	VFMADD231PD     Z16, Z10, Z11
-	VMULPD          Z17, Z4, Z4
-	VADDPD          Z4, Z11, Z14
-	VSUBPD          Z4, Z11, Z4
-	VADDPD          Z10, Z9, Z9
-	VADDPD          Z7, Z2, Z10
-	VSUBPD          Z7, Z2, Z2
-	VPERMILPD       $0x55, Z2, Z2
-	VMOVAPS         Z12, Z7
-	VFMADD231PD     Z16, Z10, Z7
-	VMULPD          Z17, Z2, Z2
-	VADDPD          Z2, Z7, Z11
-	VSUBPD          Z2, Z7, Z2
-	VADDPD          Z10, Z12, Z7
-	VADDPD          Z7, Z3, Z10
-	VSUBPD          Z7, Z3, Z3
-	VPERMILPD       $0x55, Z3, Z3
-	VADDPD          Z9, Z6, Z7
-	VSUBPD          Z9, Z6, Z6
-	VPERMILPD       $0x55, Z6, Z6
-	VMOVAPS         Z0, Z9
-	VBROADCASTF64X2 pair14<>+0(SB), Z12
-	VFMADD231PD     Z12, Z10, Z9
-	VBROADCASTF64X2 pair15<>+0(SB), Z16
-	VMULPD          Z16, Z3, Z17
-	VBROADCASTF64X2 pair16<>+0(SB), Z19
-	VFMADD231PD     Z19, Z7, Z9
-	VBROADCASTF64X2 pair17<>+0(SB), Z20
-	VFMADD231PD     Z20, Z6, Z17
-	VADDPD          Z17, Z9, Z21
-	VSUBPD          Z17, Z9, Z9
-	VMOVAPS         Z0, Z17
-	VFMADD231PD     Z19, Z10, Z17
-	VMULPD          Z20, Z3, Z3
-	VFMADD231PD     Z12, Z7, Z17
-	VBROADCASTF64X2 pair18<>+0(SB), Z22
-	VFMADD231PD     Z22, Z6, Z3
-	VADDPD          Z3, Z17, Z6
-	VSUBPD          Z3, Z17, Z3
-	VADDPD          Z10, Z0, Z0
-	VADDPD          Z7, Z0, Z0
-	VADDPD          Z11, Z15, Z7
-	VSUBPD          Z11, Z15, Z10
-	VPERMILPD       $0x55, Z10, Z10
-	VADDPD          Z14, Z13, Z11
-	VSUBPD          Z14, Z13, Z13
-	VPERMILPD       $0x55, Z13, Z13
-	VMOVAPS         Z18, Z14
-	VFMADD231PD     Z12, Z7, Z14
-	VMULPD          Z16, Z10, Z15
-	VFMADD231PD     Z19, Z11, Z14
-	VFMADD231PD     Z20, Z13, Z15
-	VADDPD          Z15, Z14, Z17
-	VSUBPD          Z15, Z14, Z14
-	VMOVAPS         Z18, Z15
-	VFMADD231PD     Z19, Z7, Z15
-	VMULPD          Z20, Z10, Z10
-	VFMADD231PD     Z12, Z11, Z15
-	VFMADD231PD     Z22, Z13, Z10
-	VADDPD          Z10, Z15, Z13
-	VSUBPD          Z10, Z15, Z10
-	VADDPD          Z7, Z18, Z7
-	VADDPD          Z11, Z7, Z7
-	VADDPD          Z2, Z8, Z11
-	VSUBPD          Z2, Z8, Z2
-	VPERMILPD       $0x55, Z2, Z2
-	VADDPD          Z4, Z1, Z8
-	VSUBPD          Z4, Z1, Z1
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z5, Z4
-	VFMADD231PD     Z12, Z11, Z4
-	VMULPD          Z16, Z2, Z15
-	VFMADD231PD     Z19, Z8, Z4
-	VFMADD231PD     Z20, Z1, Z15
-	VADDPD          Z15, Z4, Z16
-	VSUBPD          Z15, Z4, Z4
-	VMOVAPS         Z5, Z15
-	VFMADD231PD     Z19, Z11, Z15
-	VMULPD          Z20, Z2, Z2
-	VFMADD231PD     Z12, Z8, Z15
-	VFMADD231PD     Z22, Z1, Z2
-	VADDPD          Z2, Z15, Z1
-	VSUBPD          Z2, Z15, Z2
-	VADDPD          Z11, Z5, Z5
-	VADDPD          Z8, Z5, Z5
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z17, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z14, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z5, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z21, (DI)(R11*1)
-	MOVQ            56(AX), R11
-	VMOVUPS         Z13, (DI)(R11*1)
-	MOVQ            64(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            72(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            80(AX), R11
-	VMOVUPS         Z7, (DI)(R11*1)
-	MOVQ            88(AX), R11
-	VMOVUPS         Z16, (DI)(R11*1)
-	MOVQ            96(AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	MOVQ            104(AX), R11
-	VMOVUPS         Z10, (DI)(R11*1)
-	MOVQ            112(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	JMP             stored
+	VADDPD      Z10, Z5, Z15
+	VSUBPD      Z10, Z5, Z5
+	VPERMILPD   $0x55, Z5, Z5
+	VMOVAPS     Z0, Z10
+	VFMADD231PD Z16, Z15, Z10
+	VMULPD      Z17, Z5, Z5
+	VADDPD      Z5, Z10, Z23
+	VSUBPD      Z5, Z10, Z5
+	VADDPD      Z15, Z0, Z0
+	VADDPD      Z13, Z8, Z10
+	VSUBPD      Z13, Z8, Z8
+	VPERMILPD   $0x55, Z8, Z8
+	VMOVAPS     Z3, Z13
+	VFMADD231PD Z16, Z10, Z13
+	VMULPD      Z17, Z8, Z8
+	VADDPD      Z8, Z13, Z15
+	VSUBPD      Z8, Z13, Z8
+	VADDPD      Z10, Z3, Z3
+	VADDPD      Z1, Z11, Z10
+	VSUBPD      Z1, Z11, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VMOVAPS     Z6, Z11
+	VFMADD231PD Z16, Z10, Z11
+	VMULPD      Z17, Z1, Z1
+	VADDPD      Z1, Z11, Z13
+	VSUBPD      Z1, Z11, Z1
+	VADDPD      Z10, Z6, Z6
+	VADDPD      Z4, Z14, Z10
+	VSUBPD      Z4, Z14, Z4
+	VPERMILPD   $0x55, Z4, Z4
+	VMOVAPS     Z9, Z11
+	VFMADD231PD Z16, Z10, Z11
+	VMULPD      Z17, Z4, Z4
+	VADDPD      Z4, Z11, Z14
+	VSUBPD      Z4, Z11, Z4
+	VADDPD      Z10, Z9, Z9
+	VADDPD      Z7, Z2, Z10
+	VSUBPD      Z7, Z2, Z2
+	VPERMILPD   $0x55, Z2, Z2
+	VMOVAPS     Z12, Z7
+	VFMADD231PD Z16, Z10, Z7
+	VMULPD      Z17, Z2, Z2
+	VADDPD      Z2, Z7, Z11
+	VSUBPD      Z2, Z7, Z2
+	VADDPD      Z10, Z12, Z7
+	VADDPD      Z7, Z3, Z10
+	VSUBPD      Z7, Z3, Z3
+	VPERMILPD   $0x55, Z3, Z3
+	VADDPD      Z9, Z6, Z7
+	VSUBPD      Z9, Z6, Z6
+	VPERMILPD   $0x55, Z6, Z6
+	VMOVAPS     Z0, Z9
+	VFMADD231PD Z18, Z10, Z9
+	VMULPD      Z19, Z3, Z12
+	VFMADD231PD Z20, Z7, Z9
+	VFMADD231PD Z21, Z6, Z12
+	VADDPD      Z12, Z9, Z24
+	VSUBPD      Z12, Z9, Z9
+	VMOVAPS     Z0, Z12
+	VFMADD231PD Z20, Z10, Z12
+	VMULPD      Z21, Z3, Z3
+	VFMADD231PD Z18, Z7, Z12
+	VFMADD231PD Z22, Z6, Z3
+	VADDPD      Z3, Z12, Z6
+	VSUBPD      Z3, Z12, Z3
+	VADDPD      Z10, Z0, Z0
+	VADDPD      Z7, Z0, Z0
+	VADDPD      Z11, Z15, Z7
+	VSUBPD      Z11, Z15, Z10
+	VPERMILPD   $0x55, Z10, Z10
+	VADDPD      Z14, Z13, Z11
+	VSUBPD      Z14, Z13, Z12
+	VPERMILPD   $0x55, Z12, Z12
+	VMOVAPS     Z23, Z13
+	VFMADD231PD Z18, Z7, Z13
+	VMULPD      Z19, Z10, Z14
+	VFMADD231PD Z20, Z11, Z13
+	VFMADD231PD Z21, Z12, Z14
+	VADDPD      Z14, Z13, Z15
+	VSUBPD      Z14, Z13, Z13
+	VMOVAPS     Z23, Z14
+	VFMADD231PD Z20, Z7, Z14
+	VMULPD      Z21, Z10, Z10
+	VFMADD231PD Z18, Z11, Z14
+	VFMADD231PD Z22, Z12, Z10
+	VADDPD      Z10, Z14, Z12
+	VSUBPD      Z10, Z14, Z10
+	VADDPD      Z7, Z23, Z7
+	VADDPD      Z11, Z7, Z7
+	VADDPD      Z2, Z8, Z11
+	VSUBPD      Z2, Z8, Z2
+	VPERMILPD   $0x55, Z2, Z2
+	VADDPD      Z4, Z1, Z8
+	VSUBPD      Z4, Z1, Z1
+	VPERMILPD   $0x55, Z1, Z1
+	VMOVAPS     Z5, Z4
+	VFMADD231PD Z18, Z11, Z4
+	VMULPD      Z19, Z2, Z14
+	VFMADD231PD Z20, Z8, Z4
+	VFMADD231PD Z21, Z1, Z14
+	VADDPD      Z14, Z4, Z23
+	VSUBPD      Z14, Z4, Z4
+	VMOVAPS     Z5, Z14
+	VFMADD231PD Z20, Z11, Z14
+	VMULPD      Z21, Z2, Z2
+	VFMADD231PD Z18, Z8, Z14
+	VFMADD231PD Z22, Z1, Z2
+	VADDPD      Z2, Z14, Z1
+	VSUBPD      Z2, Z14, Z2
+	VADDPD      Z11, Z5, Z5
+	VADDPD      Z8, Z5, Z5
+	TESTQ       $0x00000001, R8
+	JNE         stored_if
+	LEAQ        (R9)(R13*1), AX
+	MOVQ        (CX), R14
+	TESTQ       R14, R14
+	JEQ         stored_off_by_table
+	ADDQ        8(CX), AX
+	VMOVUPS     Z0, (AX)
+	VMOVUPS     Z15, (AX)(R14*1)
+	VMOVUPS     Z1, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z3, (AX)
+	VMOVUPS     Z13, (AX)(R14*1)
+	VMOVUPS     Z5, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z24, (AX)
+	VMOVUPS     Z12, (AX)(R14*1)
+	VMOVUPS     Z2, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z9, (AX)
+	VMOVUPS     Z7, (AX)(R14*1)
+	VMOVUPS     Z23, (AX)(R14*2)
+	LEAQ        (AX)(R14*2), AX
+	ADDQ        R14, AX
+	VMOVUPS     Z6, (AX)
+	VMOVUPS     Z10, (AX)(R14*1)
+	VMOVUPS     Z4, (AX)(R14*2)
+	JMP         stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z14, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z21, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z13, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z16, (DI)(R11*1)
-	MOVQ     96(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     104(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     112(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z15, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z13, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z24, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z23, (AX)(R14*1)
+	MOVQ    104(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    112(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    120(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z15, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z13, (AX)(R14*1)
+	VMOVNTPS Z5, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z24, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z9, (AX)
+	VMOVNTPS Z7, (AX)(R14*1)
+	VMOVNTPS Z23, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z10, (AX)(R14*1)
+	VMOVNTPS Z4, (AX)(R14*2)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z15, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z13, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z24, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z23, (AX)(R14*1)
+	MOVQ     104(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     112(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     120(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000078, CX
-	ADDQ $0x00000078, AX
-	ADDQ $0x00000040, DX
-	ADDQ $0x000000f0, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000080, DX
+	ADDQ $0x00000080, CX
+	ADDQ $0x00000048, BX
+	ADDQ $0x000000f0, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func radix16F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+constants:
+	VBROADCASTF64X2 pair11<>+0(SB), Z16
+	VBROADCASTF64X2 pair12<>+0(SB), Z17
+	VBROADCASTF64X2 pair14<>+0(SB), Z18
+	VBROADCASTF64X2 pair15<>+0(SB), Z19
+	VBROADCASTF64X2 pair16<>+0(SB), Z20
+	VBROADCASTF64X2 pair17<>+0(SB), Z21
+	VBROADCASTF64X2 pair18<>+0(SB), Z22
+	JMP             entry
+
+// func radix16F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix16F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix16F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                96(CX), R11
-	VMOVUPS             (R8)(R11*1), Z12
-	MOVQ                104(CX), R11
-	VMOVUPS             (R8)(R11*1), Z13
-	MOVQ                112(CX), R11
-	VMOVUPS             (R8)(R11*1), Z14
-	MOVQ                120(CX), R11
-	VMOVUPS             (R8)(R11*1), Z15
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                48(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                56(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z12
+	VMOVUPS (AX)(R14*1), Z13
+	VMOVUPS (AX)(R14*2), Z14
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z15
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+	MOVQ    104(DX), R14
+	VMOVUPS (AX)(R14*1), Z12
+	MOVQ    112(DX), R14
+	VMOVUPS (AX)(R14*1), Z13
+	MOVQ    120(DX), R14
+	VMOVUPS (AX)(R14*1), Z14
+	MOVQ    128(DX), R14
+	VMOVUPS (AX)(R14*1), Z15
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       56(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       64(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 56(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 64(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z16
-	VMULPD.BCST         8(BX), Z16, Z16
-	VFMADDSUB132PD.BCST (BX), Z16, Z0
 	VPERMILPD           $0x55, Z1, Z16
-	VMULPD.BCST         24(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 16(BX), Z16, Z1
+	VMULPD.BCST         24(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 16(SI), Z16, Z1
 	VPERMILPD           $0x55, Z2, Z16
-	VMULPD.BCST         40(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 32(BX), Z16, Z2
+	VMULPD.BCST         40(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 32(SI), Z16, Z2
 	VPERMILPD           $0x55, Z3, Z16
-	VMULPD.BCST         56(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 48(BX), Z16, Z3
+	VMULPD.BCST         56(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 48(SI), Z16, Z3
 	VPERMILPD           $0x55, Z4, Z16
-	VMULPD.BCST         72(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 64(BX), Z16, Z4
+	VMULPD.BCST         72(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 64(SI), Z16, Z4
 	VPERMILPD           $0x55, Z5, Z16
-	VMULPD.BCST         88(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 80(BX), Z16, Z5
+	VMULPD.BCST         88(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 80(SI), Z16, Z5
 	VPERMILPD           $0x55, Z6, Z16
-	VMULPD.BCST         104(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 96(BX), Z16, Z6
+	VMULPD.BCST         104(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 96(SI), Z16, Z6
 	VPERMILPD           $0x55, Z7, Z16
-	VMULPD.BCST         120(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 112(BX), Z16, Z7
+	VMULPD.BCST         120(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 112(SI), Z16, Z7
 	VPERMILPD           $0x55, Z8, Z16
-	VMULPD.BCST         136(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 128(BX), Z16, Z8
+	VMULPD.BCST         136(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 128(SI), Z16, Z8
 	VPERMILPD           $0x55, Z9, Z16
-	VMULPD.BCST         152(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 144(BX), Z16, Z9
+	VMULPD.BCST         152(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 144(SI), Z16, Z9
 	VPERMILPD           $0x55, Z10, Z16
-	VMULPD.BCST         168(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 160(BX), Z16, Z10
+	VMULPD.BCST         168(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 160(SI), Z16, Z10
 	VPERMILPD           $0x55, Z11, Z16
-	VMULPD.BCST         184(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 176(BX), Z16, Z11
+	VMULPD.BCST         184(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 176(SI), Z16, Z11
 	VPERMILPD           $0x55, Z12, Z16
-	VMULPD.BCST         200(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 192(BX), Z16, Z12
+	VMULPD.BCST         200(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 192(SI), Z16, Z12
 	VPERMILPD           $0x55, Z13, Z16
-	VMULPD.BCST         216(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 208(BX), Z16, Z13
+	VMULPD.BCST         216(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 208(SI), Z16, Z13
 	VPERMILPD           $0x55, Z14, Z16
-	VMULPD.BCST         232(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 224(BX), Z16, Z14
+	VMULPD.BCST         232(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 224(SI), Z16, Z14
 	VPERMILPD           $0x55, Z15, Z16
-	VMULPD.BCST         248(BX), Z16, Z16
-	VFMADDSUB132PD.BCST 240(BX), Z16, Z15
+	VMULPD.BCST         248(SI), Z16, Z16
+	VFMADDSUB132PD.BCST 240(SI), Z16, Z15
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z16
+	VMULPD.BCST         8(SI), Z16, Z16
+	VFMADDSUB132PD.BCST (SI), Z16, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z8, Z0, Z16
-	VSUBPD          Z8, Z0, Z0
-	VADDPD          Z12, Z4, Z8
-	VSUBPD          Z12, Z4, Z4
-	VADDPD          Z8, Z16, Z12
-	VSUBPD          Z8, Z16, Z8
-	VPERMILPD       $0x55, Z4, Z4
-	VBROADCASTF64X2 pair13<>+0(SB), Z16
-	VMOVAPS         Z0, Z17
-	VFMADD231PD     Z16, Z4, Z0
-	VFNMADD231PD    Z16, Z4, Z17
-	VADDPD          Z9, Z1, Z4
-	VSUBPD          Z9, Z1, Z1
-	VADDPD          Z13, Z5, Z9
-	VSUBPD          Z13, Z5, Z5
-	VADDPD          Z9, Z4, Z13
-	VSUBPD          Z9, Z4, Z4
-	VPERMILPD       $0x55, Z5, Z5
-	VMOVAPS         Z1, Z9
-	VFMADD231PD     Z16, Z5, Z1
-	VFNMADD231PD    Z16, Z5, Z9
-	VPERMILPD       $0x55, Z1, Z5
-	VBROADCASTF64X2 pair56<>+0(SB), Z18
-	VMULPD          Z18, Z5, Z5
-	VBROADCASTF64X2 pair57<>+0(SB), Z18
-	VFMADD231PD     Z18, Z1, Z5
-	VPERMILPD       $0x55, Z4, Z1
-	VBROADCASTF64X2 pair19<>+0(SB), Z18
-	VMULPD          Z18, Z1, Z1
-	VBROADCASTF64X2 pair20<>+0(SB), Z19
-	VFMADD231PD     Z19, Z4, Z1
-	VPERMILPD       $0x55, Z9, Z4
-	VBROADCASTF64X2 pair58<>+0(SB), Z20
-	VMULPD          Z20, Z4, Z4
-	VBROADCASTF64X2 pair59<>+0(SB), Z21
-	VFMADD231PD     Z21, Z9, Z4
-	VADDPD          Z10, Z2, Z9
-	VSUBPD          Z10, Z2, Z2
-	VADDPD          Z14, Z6, Z10
-	VSUBPD          Z14, Z6, Z6
-	VADDPD          Z10, Z9, Z14
-	VSUBPD          Z10, Z9, Z9
-	VPERMILPD       $0x55, Z6, Z6
-	VMOVAPS         Z2, Z10
-	VFMADD231PD     Z16, Z6, Z2
-	VFNMADD231PD    Z16, Z6, Z10
-	VPERMILPD       $0x55, Z2, Z6
-	VMULPD          Z18, Z6, Z6
-	VFMADD231PD     Z19, Z2, Z6
-	VPERMILPD       $0x55, Z9, Z2
-	VMULPD          Z16, Z2, Z2
-	VPERMILPD       $0x55, Z10, Z9
-	VMULPD          Z18, Z9, Z9
-	VBROADCASTF64X2 pair21<>+0(SB), Z19
-	VFMADD231PD     Z19, Z10, Z9
-	VADDPD          Z11, Z3, Z10
-	VSUBPD          Z11, Z3, Z3
-	VADDPD          Z15, Z7, Z11
-	VSUBPD          Z15, Z7, Z7
-	VADDPD          Z11, Z10, Z15
-	VSUBPD          Z11, Z10, Z10
-	VPERMILPD       $0x55, Z7, Z7
-	VMOVAPS         Z3, Z11
-	VFMADD231PD     Z16, Z7, Z3
-	VFNMADD231PD    Z16, Z7, Z11
-	VPERMILPD       $0x55, Z3, Z7
-	VMULPD          Z20, Z7, Z7
-	VFMADD231PD     Z21, Z3, Z7
-	VPERMILPD       $0x55, Z10, Z3
-	VMULPD          Z18, Z3, Z3
-	VFMADD231PD     Z19, Z10, Z3
-	VPERMILPD       $0x55, Z11, Z10
-	VBROADCASTF64X2 pair60<>+0(SB), Z18
-	VMULPD          Z18, Z10, Z10
-	VBROADCASTF64X2 pair61<>+0(SB), Z18
-	VFMADD231PD     Z18, Z11, Z10
-	VADDPD          Z14, Z12, Z11
-	VSUBPD          Z14, Z12, Z12
-	VADDPD          Z15, Z13, Z14
-	VSUBPD          Z15, Z13, Z13
-	VADDPD          Z14, Z11, Z15
-	VSUBPD          Z14, Z11, Z11
-	VPERMILPD       $0x55, Z13, Z13
-	VMOVAPS         Z12, Z14
-	VFMADD231PD     Z16, Z13, Z12
-	VFNMADD231PD    Z16, Z13, Z14
-	VADDPD          Z6, Z0, Z13
-	VSUBPD          Z6, Z0, Z0
-	VADDPD          Z7, Z5, Z6
-	VSUBPD          Z7, Z5, Z5
-	VADDPD          Z6, Z13, Z7
-	VSUBPD          Z6, Z13, Z6
-	VPERMILPD       $0x55, Z5, Z5
-	VMOVAPS         Z0, Z13
-	VFMADD231PD     Z16, Z5, Z0
-	VFNMADD231PD    Z16, Z5, Z13
-	VADDPD          Z2, Z8, Z5
-	VSUBPD          Z2, Z8, Z2
-	VADDPD          Z3, Z1, Z8
-	VSUBPD          Z3, Z1, Z1
-	VADDPD          Z8, Z5, Z3
-	VSUBPD          Z8, Z5, Z5
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z2, Z8
-	VFMADD231PD     Z16, Z1, Z2
-	VFNMADD231PD    Z16, Z1, Z8
-	VADDPD          Z9, Z17, Z1
-	VSUBPD          Z9, Z17, Z9
-	VADDPD          Z10, Z4, Z17
-	VSUBPD          Z10, Z4, Z4
-	VADDPD          Z17, Z1, Z10
-	VSUBPD          Z17, Z1, Z1
-	VPERMILPD       $0x55, Z4, Z4
-	VMOVAPS         Z9, Z17
-	VFMADD231PD     Z16, Z4, Z9
-	VFNMADD231PD    Z16, Z4, Z17
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z15, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z7, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z10, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z12, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            56(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            64(AX), R11
-	VMOVUPS         Z11, (DI)(R11*1)
-	MOVQ            72(AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	MOVQ            80(AX), R11
-	VMOVUPS         Z5, (DI)(R11*1)
-	MOVQ            88(AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            96(AX), R11
-	VMOVUPS         Z14, (DI)(R11*1)
-	MOVQ            104(AX), R11
-	VMOVUPS         Z13, (DI)(R11*1)
-	MOVQ            112(AX), R11
-	VMOVUPS         Z8, (DI)(R11*1)
-	MOVQ            120(AX), R11
-	VMOVUPS         Z17, (DI)(R11*1)
-	JMP             stored
+	VADDPD       Z8, Z0, Z16
+	VSUBPD       Z8, Z0, Z0
+	VADDPD       Z12, Z4, Z8
+	VSUBPD       Z12, Z4, Z4
+	VADDPD       Z8, Z16, Z12
+	VSUBPD       Z8, Z16, Z8
+	VPERMILPD    $0x55, Z4, Z4
+	VMOVAPS      Z0, Z16
+	VFMADD231PD  Z17, Z4, Z0
+	VFNMADD231PD Z17, Z4, Z16
+	VADDPD       Z9, Z1, Z4
+	VSUBPD       Z9, Z1, Z1
+	VADDPD       Z13, Z5, Z9
+	VSUBPD       Z13, Z5, Z5
+	VADDPD       Z9, Z4, Z13
+	VSUBPD       Z9, Z4, Z4
+	VPERMILPD    $0x55, Z5, Z5
+	VMOVAPS      Z1, Z9
+	VFMADD231PD  Z17, Z5, Z1
+	VFNMADD231PD Z17, Z5, Z9
+	VPERMILPD    $0x55, Z1, Z5
+	VMULPD       Z18, Z5, Z5
+	VFMADD231PD  Z19, Z1, Z5
+	VPERMILPD    $0x55, Z4, Z1
+	VMULPD       Z20, Z1, Z1
+	VFMADD231PD  Z21, Z4, Z1
+	VPERMILPD    $0x55, Z9, Z4
+	VMULPD       Z22, Z4, Z4
+	VFMADD231PD  Z23, Z9, Z4
+	VADDPD       Z10, Z2, Z9
+	VSUBPD       Z10, Z2, Z2
+	VADDPD       Z14, Z6, Z10
+	VSUBPD       Z14, Z6, Z6
+	VADDPD       Z10, Z9, Z14
+	VSUBPD       Z10, Z9, Z9
+	VPERMILPD    $0x55, Z6, Z6
+	VMOVAPS      Z2, Z10
+	VFMADD231PD  Z17, Z6, Z2
+	VFNMADD231PD Z17, Z6, Z10
+	VPERMILPD    $0x55, Z2, Z6
+	VMULPD       Z20, Z6, Z6
+	VFMADD231PD  Z21, Z2, Z6
+	VPERMILPD    $0x55, Z9, Z2
+	VMULPD       Z17, Z2, Z2
+	VPERMILPD    $0x55, Z10, Z9
+	VMULPD       Z20, Z9, Z9
+	VFMADD231PD  Z24, Z10, Z9
+	VADDPD       Z11, Z3, Z10
+	VSUBPD       Z11, Z3, Z3
+	VADDPD       Z15, Z7, Z11
+	VSUBPD       Z15, Z7, Z7
+	VADDPD       Z11, Z10, Z15
+	VSUBPD       Z11, Z10, Z10
+	VPERMILPD    $0x55, Z7, Z7
+	VMOVAPS      Z3, Z11
+	VFMADD231PD  Z17, Z7, Z3
+	VFNMADD231PD Z17, Z7, Z11
+	VPERMILPD    $0x55, Z3, Z7
+	VMULPD       Z22, Z7, Z7
+	VFMADD231PD  Z23, Z3, Z7
+	VPERMILPD    $0x55, Z10, Z3
+	VMULPD       Z20, Z3, Z3
+	VFMADD231PD  Z24, Z10, Z3
+	VPERMILPD    $0x55, Z11, Z10
+	VMULPD       Z25, Z10, Z10
+	VFMADD231PD  Z26, Z11, Z10
+	VADDPD       Z14, Z12, Z11
+	VSUBPD       Z14, Z12, Z12
+	VADDPD       Z15, Z13, Z14
+	VSUBPD       Z15, Z13, Z13
+	VADDPD       Z14, Z11, Z15
+	VSUBPD       Z14, Z11, Z11
+	VPERMILPD    $0x55, Z13, Z13
+	VMOVAPS      Z12, Z14
+	VFMADD231PD  Z17, Z13, Z12
+	VFNMADD231PD Z17, Z13, Z14
+	VADDPD       Z6, Z0, Z13
+	VSUBPD       Z6, Z0, Z0
+	VADDPD       Z7, Z5, Z6
+	VSUBPD       Z7, Z5, Z5
+	VADDPD       Z6, Z13, Z7
+	VSUBPD       Z6, Z13, Z6
+	VPERMILPD    $0x55, Z5, Z5
+	VMOVAPS      Z0, Z13
+	VFMADD231PD  Z17, Z5, Z0
+	VFNMADD231PD Z17, Z5, Z13
+	VADDPD       Z2, Z8, Z5
+	VSUBPD       Z2, Z8, Z2
+	VADDPD       Z3, Z1, Z8
+	VSUBPD       Z3, Z1, Z1
+	VADDPD       Z8, Z5, Z3
+	VSUBPD       Z8, Z5, Z5
+	VPERMILPD    $0x55, Z1, Z1
+	VMOVAPS      Z2, Z8
+	VFMADD231PD  Z17, Z1, Z2
+	VFNMADD231PD Z17, Z1, Z8
+	VADDPD       Z9, Z16, Z1
+	VSUBPD       Z9, Z16, Z9
+	VADDPD       Z10, Z4, Z16
+	VSUBPD       Z10, Z4, Z4
+	VADDPD       Z16, Z1, Z10
+	VSUBPD       Z16, Z1, Z1
+	VPERMILPD    $0x55, Z4, Z4
+	VMOVAPS      Z9, Z16
+	VFMADD231PD  Z17, Z4, Z9
+	VFNMADD231PD Z17, Z4, Z16
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z15, (AX)
+	VMOVUPS      Z7, (AX)(R14*1)
+	VMOVUPS      Z3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      Z12, (AX)(R14*1)
+	VMOVUPS      Z0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z9, (AX)(R14*1)
+	VMOVUPS      Z11, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z5, (AX)(R14*1)
+	VMOVUPS      Z1, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z14, (AX)
+	VMOVUPS      Z13, (AX)(R14*1)
+	VMOVUPS      Z8, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z16, (AX)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z15, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z12, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z11, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     96(AX), R11
-	VMOVNTPS Z14, (DI)(R11*1)
-	MOVQ     104(AX), R11
-	VMOVNTPS Z13, (DI)(R11*1)
-	MOVQ     112(AX), R11
-	VMOVNTPS Z8, (DI)(R11*1)
-	MOVQ     120(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z15, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z11, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    104(CX), R14
+	VMOVUPS Z14, (AX)(R14*1)
+	MOVQ    112(CX), R14
+	VMOVUPS Z13, (AX)(R14*1)
+	MOVQ    120(CX), R14
+	VMOVUPS Z8, (AX)(R14*1)
+	MOVQ    128(CX), R14
+	VMOVUPS Z16, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z15, (AX)
+	VMOVNTPS Z7, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z9, (AX)(R14*1)
+	VMOVNTPS Z11, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z5, (AX)(R14*1)
+	VMOVNTPS Z1, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z14, (AX)
+	VMOVNTPS Z13, (AX)(R14*1)
+	VMOVNTPS Z8, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z16, (AX)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z15, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z11, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     104(CX), R14
+	VMOVNTPS Z14, (AX)(R14*1)
+	MOVQ     112(CX), R14
+	VMOVNTPS Z13, (AX)(R14*1)
+	MOVQ     120(CX), R14
+	VMOVNTPS Z8, (AX)(R14*1)
+	MOVQ     128(CX), R14
+	VMOVNTPS Z16, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x00000080, CX
-	ADDQ $0x00000080, AX
-	ADDQ $0x00000040, DX
-	ADDQ $0x00000100, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x00000088, DX
+	ADDQ $0x00000088, CX
+	ADDQ $0x00000048, BX
+	ADDQ $0x00000100, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
+
+constants:
+	VBROADCASTF64X2 pair13<>+0(SB), Z17
+	VBROADCASTF64X2 pair56<>+0(SB), Z18
+	VBROADCASTF64X2 pair57<>+0(SB), Z19
+	VBROADCASTF64X2 pair19<>+0(SB), Z20
+	VBROADCASTF64X2 pair20<>+0(SB), Z21
+	VBROADCASTF64X2 pair58<>+0(SB), Z22
+	VBROADCASTF64X2 pair59<>+0(SB), Z23
+	VBROADCASTF64X2 pair21<>+0(SB), Z24
+	VBROADCASTF64X2 pair60<>+0(SB), Z25
+	VBROADCASTF64X2 pair61<>+0(SB), Z26
+	JMP             entry
 
 DATA pair56<>+0(SB)/8, $0x3fd87de2a6aea963
 DATA pair56<>+8(SB)/8, $0xbfd87de2a6aea963
@@ -8313,468 +13119,739 @@ DATA pair61<>+0(SB)/8, $0xbfed906bcf328d46
 DATA pair61<>+8(SB)/8, $0xbfed906bcf328d46
 GLOBL pair61<>(SB), RODATA|NOPTR, $16
 
-// func radix20F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool)
+// func radix20F64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·radix20F64ZMM(SB), NOSPLIT, $0-73
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+TEXT ·radix20F64ZMM(SB), NOSPLIT, $0-80
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
+	JMP  constants
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	XORQ R13, R13
 
 vector:
-	MOVQ                (CX), R11
-	VMOVUPS             (R8)(R11*1), Z0
-	MOVQ                8(CX), R11
-	VMOVUPS             (R8)(R11*1), Z1
-	MOVQ                16(CX), R11
-	VMOVUPS             (R8)(R11*1), Z2
-	MOVQ                24(CX), R11
-	VMOVUPS             (R8)(R11*1), Z3
-	MOVQ                32(CX), R11
-	VMOVUPS             (R8)(R11*1), Z4
-	MOVQ                40(CX), R11
-	VMOVUPS             (R8)(R11*1), Z5
-	MOVQ                48(CX), R11
-	VMOVUPS             (R8)(R11*1), Z6
-	MOVQ                56(CX), R11
-	VMOVUPS             (R8)(R11*1), Z7
-	MOVQ                64(CX), R11
-	VMOVUPS             (R8)(R11*1), Z8
-	MOVQ                72(CX), R11
-	VMOVUPS             (R8)(R11*1), Z9
-	MOVQ                80(CX), R11
-	VMOVUPS             (R8)(R11*1), Z10
-	MOVQ                88(CX), R11
-	VMOVUPS             (R8)(R11*1), Z11
-	MOVQ                96(CX), R11
-	VMOVUPS             (R8)(R11*1), Z12
-	MOVQ                104(CX), R11
-	VMOVUPS             (R8)(R11*1), Z13
-	MOVQ                112(CX), R11
-	VMOVUPS             (R8)(R11*1), Z14
-	MOVQ                120(CX), R11
-	VMOVUPS             (R8)(R11*1), Z15
-	MOVQ                128(CX), R11
-	VMOVUPS             (R8)(R11*1), Z16
-	MOVQ                136(CX), R11
-	VMOVUPS             (R8)(R11*1), Z17
-	MOVQ                144(CX), R11
-	VMOVUPS             (R8)(R11*1), Z18
-	MOVQ                152(CX), R11
-	VMOVUPS             (R8)(R11*1), Z19
-	MOVQ                (DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                8(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                16(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                24(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                32(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                40(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                48(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                56(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                64(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	MOVQ                72(DX), R11
-	PREFETCHT0          (R9)(R11*1)
-	CMPQ                weights+32(FP), $0x00
+	LEAQ    (R10)(R13*1), AX
+	MOVQ    (DX), R14
+	TESTQ   R14, R14
+	JEQ     loaded_by_table
+	ADDQ    8(DX), AX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(R14*1), Z1
+	VMOVUPS (AX)(R14*2), Z2
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z3
+	VMOVUPS (AX)(R14*1), Z4
+	VMOVUPS (AX)(R14*2), Z5
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z6
+	VMOVUPS (AX)(R14*1), Z7
+	VMOVUPS (AX)(R14*2), Z8
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z9
+	VMOVUPS (AX)(R14*1), Z10
+	VMOVUPS (AX)(R14*2), Z11
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z12
+	VMOVUPS (AX)(R14*1), Z13
+	VMOVUPS (AX)(R14*2), Z14
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z15
+	VMOVUPS (AX)(R14*1), Z16
+	VMOVUPS (AX)(R14*2), Z17
+	LEAQ    (AX)(R14*2), AX
+	ADDQ    R14, AX
+	VMOVUPS (AX), Z18
+	VMOVUPS (AX)(R14*1), Z19
+	JMP     loaded
+
+loaded_by_table:
+	MOVQ    8(DX), R14
+	VMOVUPS (AX)(R14*1), Z0
+	MOVQ    16(DX), R14
+	VMOVUPS (AX)(R14*1), Z1
+	MOVQ    24(DX), R14
+	VMOVUPS (AX)(R14*1), Z2
+	MOVQ    32(DX), R14
+	VMOVUPS (AX)(R14*1), Z3
+	MOVQ    40(DX), R14
+	VMOVUPS (AX)(R14*1), Z4
+	MOVQ    48(DX), R14
+	VMOVUPS (AX)(R14*1), Z5
+	MOVQ    56(DX), R14
+	VMOVUPS (AX)(R14*1), Z6
+	MOVQ    64(DX), R14
+	VMOVUPS (AX)(R14*1), Z7
+	MOVQ    72(DX), R14
+	VMOVUPS (AX)(R14*1), Z8
+	MOVQ    80(DX), R14
+	VMOVUPS (AX)(R14*1), Z9
+	MOVQ    88(DX), R14
+	VMOVUPS (AX)(R14*1), Z10
+	MOVQ    96(DX), R14
+	VMOVUPS (AX)(R14*1), Z11
+	MOVQ    104(DX), R14
+	VMOVUPS (AX)(R14*1), Z12
+	MOVQ    112(DX), R14
+	VMOVUPS (AX)(R14*1), Z13
+	MOVQ    120(DX), R14
+	VMOVUPS (AX)(R14*1), Z14
+	MOVQ    128(DX), R14
+	VMOVUPS (AX)(R14*1), Z15
+	MOVQ    136(DX), R14
+	VMOVUPS (AX)(R14*1), Z16
+	MOVQ    144(DX), R14
+	VMOVUPS (AX)(R14*1), Z17
+	MOVQ    152(DX), R14
+	VMOVUPS (AX)(R14*1), Z18
+	MOVQ    160(DX), R14
+	VMOVUPS (AX)(R14*1), Z19
+
+loaded:
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	LEAQ       (R11)(R13*1), AX
+	MOVQ       (BX), R14
+	TESTQ      R14, R14
+	JEQ        prefetched_off_by_table
+	ADDQ       8(BX), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 (AX)(R14*1)
+	PREFETCHT0 (AX)(R14*2)
+	LEAQ       (AX)(R14*2), AX
+	ADDQ       R14, AX
+	PREFETCHT0 (AX)
+	JMP        prefetched_off
+
+prefetched_off_by_table:
+	MOVQ       8(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       16(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       24(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       32(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       40(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       48(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       56(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       64(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       72(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+	MOVQ       80(BX), R14
+	PREFETCHT0 (AX)(R14*1)
+
+prefetched_off:
+	JMP prefetched
+
+prefetched_if:
+	LEAQ  (R11)(R13*1), R14
+	MOVQ  (BX), R15
+	TESTQ R15, R15
+	JEQ   prefetched_on_by_table
+	ADDQ  8(BX), R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*1), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	LEAQ  (R14)(R15*2), R14
+	ADDQ  R15, R14
+	LEAQ  (R14), AX
+	WORD  $0x0d0f
+	BYTE  $0x08
+	JMP   prefetched_on
+
+prefetched_on_by_table:
+	MOVQ 8(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 16(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 24(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 32(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 40(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 48(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 56(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 64(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 72(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+	MOVQ 80(BX), AX
+	LEAQ (R14)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched_on:
+prefetched:
+	TESTQ               $0x00000002, R8
 	JEQ                 weighed
-	VPERMILPD           $0x55, Z0, Z20
-	VMULPD.BCST         8(BX), Z20, Z20
-	VFMADDSUB132PD.BCST (BX), Z20, Z0
 	VPERMILPD           $0x55, Z1, Z20
-	VMULPD.BCST         24(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 16(BX), Z20, Z1
+	VMULPD.BCST         24(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 16(SI), Z20, Z1
 	VPERMILPD           $0x55, Z2, Z20
-	VMULPD.BCST         40(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 32(BX), Z20, Z2
+	VMULPD.BCST         40(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 32(SI), Z20, Z2
 	VPERMILPD           $0x55, Z3, Z20
-	VMULPD.BCST         56(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 48(BX), Z20, Z3
+	VMULPD.BCST         56(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 48(SI), Z20, Z3
 	VPERMILPD           $0x55, Z4, Z20
-	VMULPD.BCST         72(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 64(BX), Z20, Z4
+	VMULPD.BCST         72(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 64(SI), Z20, Z4
 	VPERMILPD           $0x55, Z5, Z20
-	VMULPD.BCST         88(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 80(BX), Z20, Z5
+	VMULPD.BCST         88(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 80(SI), Z20, Z5
 	VPERMILPD           $0x55, Z6, Z20
-	VMULPD.BCST         104(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 96(BX), Z20, Z6
+	VMULPD.BCST         104(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 96(SI), Z20, Z6
 	VPERMILPD           $0x55, Z7, Z20
-	VMULPD.BCST         120(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 112(BX), Z20, Z7
+	VMULPD.BCST         120(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 112(SI), Z20, Z7
 	VPERMILPD           $0x55, Z8, Z20
-	VMULPD.BCST         136(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 128(BX), Z20, Z8
+	VMULPD.BCST         136(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 128(SI), Z20, Z8
 	VPERMILPD           $0x55, Z9, Z20
-	VMULPD.BCST         152(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 144(BX), Z20, Z9
+	VMULPD.BCST         152(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 144(SI), Z20, Z9
 	VPERMILPD           $0x55, Z10, Z20
-	VMULPD.BCST         168(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 160(BX), Z20, Z10
+	VMULPD.BCST         168(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 160(SI), Z20, Z10
 	VPERMILPD           $0x55, Z11, Z20
-	VMULPD.BCST         184(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 176(BX), Z20, Z11
+	VMULPD.BCST         184(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 176(SI), Z20, Z11
 	VPERMILPD           $0x55, Z12, Z20
-	VMULPD.BCST         200(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 192(BX), Z20, Z12
+	VMULPD.BCST         200(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 192(SI), Z20, Z12
 	VPERMILPD           $0x55, Z13, Z20
-	VMULPD.BCST         216(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 208(BX), Z20, Z13
+	VMULPD.BCST         216(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 208(SI), Z20, Z13
 	VPERMILPD           $0x55, Z14, Z20
-	VMULPD.BCST         232(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 224(BX), Z20, Z14
+	VMULPD.BCST         232(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 224(SI), Z20, Z14
 	VPERMILPD           $0x55, Z15, Z20
-	VMULPD.BCST         248(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 240(BX), Z20, Z15
+	VMULPD.BCST         248(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 240(SI), Z20, Z15
 	VPERMILPD           $0x55, Z16, Z20
-	VMULPD.BCST         264(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 256(BX), Z20, Z16
+	VMULPD.BCST         264(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 256(SI), Z20, Z16
 	VPERMILPD           $0x55, Z17, Z20
-	VMULPD.BCST         280(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 272(BX), Z20, Z17
+	VMULPD.BCST         280(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 272(SI), Z20, Z17
 	VPERMILPD           $0x55, Z18, Z20
-	VMULPD.BCST         296(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 288(BX), Z20, Z18
+	VMULPD.BCST         296(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 288(SI), Z20, Z18
 	VPERMILPD           $0x55, Z19, Z20
-	VMULPD.BCST         312(BX), Z20, Z20
-	VFMADDSUB132PD.BCST 304(BX), Z20, Z19
+	VMULPD.BCST         312(SI), Z20, Z20
+	VFMADDSUB132PD.BCST 304(SI), Z20, Z19
+	TESTQ               $0x00000004, R8
+	JEQ                 first_weighed
+	VPERMILPD           $0x55, Z0, Z20
+	VMULPD.BCST         8(SI), Z20, Z20
+	VFMADDSUB132PD.BCST (SI), Z20, Z0
 
+first_weighed:
 weighed:
-	VADDPD          Z10, Z0, Z20
-	VSUBPD          Z10, Z0, Z0
-	VADDPD          Z15, Z5, Z10
-	VSUBPD          Z15, Z5, Z5
-	VADDPD          Z10, Z20, Z15
-	VSUBPD          Z10, Z20, Z10
-	VPERMILPD       $0x55, Z5, Z5
-	VBROADCASTF64X2 pair13<>+0(SB), Z20
-	VMOVAPS         Z0, Z21
-	VFMADD231PD     Z20, Z5, Z0
-	VFNMADD231PD    Z20, Z5, Z21
-	VADDPD          Z14, Z4, Z5
-	VSUBPD          Z14, Z4, Z4
-	VADDPD          Z19, Z9, Z14
-	VSUBPD          Z19, Z9, Z9
-	VADDPD          Z14, Z5, Z19
-	VSUBPD          Z14, Z5, Z5
-	VPERMILPD       $0x55, Z9, Z9
-	VMOVAPS         Z4, Z14
-	VFMADD231PD     Z20, Z9, Z4
-	VFNMADD231PD    Z20, Z9, Z14
-	VADDPD          Z18, Z8, Z9
-	VSUBPD          Z18, Z8, Z8
-	VADDPD          Z3, Z13, Z18
-	VSUBPD          Z3, Z13, Z3
-	VADDPD          Z18, Z9, Z13
-	VSUBPD          Z18, Z9, Z9
-	VPERMILPD       $0x55, Z3, Z3
-	VMOVAPS         Z8, Z18
-	VFMADD231PD     Z20, Z3, Z8
-	VFNMADD231PD    Z20, Z3, Z18
-	VADDPD          Z2, Z12, Z3
-	VSUBPD          Z2, Z12, Z2
-	VADDPD          Z7, Z17, Z12
-	VSUBPD          Z7, Z17, Z7
-	VADDPD          Z12, Z3, Z17
-	VSUBPD          Z12, Z3, Z3
-	VPERMILPD       $0x55, Z7, Z7
-	VMOVAPS         Z2, Z12
-	VFMADD231PD     Z20, Z7, Z2
-	VFNMADD231PD    Z20, Z7, Z12
-	VADDPD          Z6, Z16, Z7
-	VSUBPD          Z6, Z16, Z6
-	VADDPD          Z11, Z1, Z16
-	VSUBPD          Z11, Z1, Z1
-	VADDPD          Z16, Z7, Z11
-	VSUBPD          Z16, Z7, Z7
-	VPERMILPD       $0x55, Z1, Z1
-	VMOVAPS         Z6, Z16
-	VFMADD231PD     Z20, Z1, Z6
-	VFNMADD231PD    Z20, Z1, Z16
-	VADDPD          Z11, Z19, Z1
-	VSUBPD          Z11, Z19, Z11
-	VPERMILPD       $0x55, Z11, Z11
-	VADDPD          Z17, Z13, Z19
-	VSUBPD          Z17, Z13, Z13
-	VPERMILPD       $0x55, Z13, Z13
-	VMOVAPS         Z15, Z17
-	VBROADCASTF64X2 pair14<>+0(SB), Z20
-	VFMADD231PD     Z20, Z1, Z17
-	VBROADCASTF64X2 pair15<>+0(SB), Z22
-	VMULPD          Z22, Z11, Z23
-	VBROADCASTF64X2 pair16<>+0(SB), Z24
-	VFMADD231PD     Z24, Z19, Z17
-	VBROADCASTF64X2 pair17<>+0(SB), Z25
-	VFMADD231PD     Z25, Z13, Z23
-	VADDPD          Z23, Z17, Z26
-	VSUBPD          Z23, Z17, Z17
-	VMOVAPS         Z15, Z23
-	VFMADD231PD     Z24, Z1, Z23
-	VMULPD          Z25, Z11, Z11
-	VFMADD231PD     Z20, Z19, Z23
-	VBROADCASTF64X2 pair18<>+0(SB), Z27
-	VFMADD231PD     Z27, Z13, Z11
-	VADDPD          Z11, Z23, Z13
-	VSUBPD          Z11, Z23, Z11
-	VADDPD          Z1, Z15, Z1
-	VADDPD          Z19, Z1, Z1
-	VADDPD          Z6, Z4, Z15
-	VSUBPD          Z6, Z4, Z4
-	VPERMILPD       $0x55, Z4, Z4
-	VADDPD          Z2, Z8, Z6
-	VSUBPD          Z2, Z8, Z2
-	VPERMILPD       $0x55, Z2, Z2
-	VMOVAPS         Z0, Z8
-	VFMADD231PD     Z20, Z15, Z8
-	VMULPD          Z22, Z4, Z19
-	VFMADD231PD     Z24, Z6, Z8
-	VFMADD231PD     Z25, Z2, Z19
-	VADDPD          Z19, Z8, Z23
-	VSUBPD          Z19, Z8, Z8
-	VMOVAPS         Z0, Z19
-	VFMADD231PD     Z24, Z15, Z19
-	VMULPD          Z25, Z4, Z4
-	VFMADD231PD     Z20, Z6, Z19
-	VFMADD231PD     Z27, Z2, Z4
-	VADDPD          Z4, Z19, Z2
-	VSUBPD          Z4, Z19, Z4
-	VADDPD          Z15, Z0, Z0
-	VADDPD          Z6, Z0, Z0
-	VADDPD          Z7, Z5, Z6
-	VSUBPD          Z7, Z5, Z5
-	VPERMILPD       $0x55, Z5, Z5
-	VADDPD          Z3, Z9, Z7
-	VSUBPD          Z3, Z9, Z3
-	VPERMILPD       $0x55, Z3, Z3
-	VMOVAPS         Z10, Z9
-	VFMADD231PD     Z20, Z6, Z9
-	VMULPD          Z22, Z5, Z15
-	VFMADD231PD     Z24, Z7, Z9
-	VFMADD231PD     Z25, Z3, Z15
-	VADDPD          Z15, Z9, Z19
-	VSUBPD          Z15, Z9, Z9
-	VMOVAPS         Z10, Z15
-	VFMADD231PD     Z24, Z6, Z15
-	VMULPD          Z25, Z5, Z5
-	VFMADD231PD     Z20, Z7, Z15
-	VFMADD231PD     Z27, Z3, Z5
-	VADDPD          Z5, Z15, Z3
-	VSUBPD          Z5, Z15, Z5
-	VADDPD          Z6, Z10, Z6
-	VADDPD          Z7, Z6, Z6
-	VADDPD          Z16, Z14, Z7
-	VSUBPD          Z16, Z14, Z10
-	VPERMILPD       $0x55, Z10, Z10
-	VADDPD          Z12, Z18, Z14
-	VSUBPD          Z12, Z18, Z12
-	VPERMILPD       $0x55, Z12, Z12
-	VMOVAPS         Z21, Z15
-	VFMADD231PD     Z20, Z7, Z15
-	VMULPD          Z22, Z10, Z16
-	VFMADD231PD     Z24, Z14, Z15
-	VFMADD231PD     Z25, Z12, Z16
-	VADDPD          Z16, Z15, Z18
-	VSUBPD          Z16, Z15, Z15
-	VMOVAPS         Z21, Z16
-	VFMADD231PD     Z24, Z7, Z16
-	VMULPD          Z25, Z10, Z10
-	VFMADD231PD     Z20, Z14, Z16
-	VFMADD231PD     Z27, Z12, Z10
-	VADDPD          Z10, Z16, Z12
-	VSUBPD          Z10, Z16, Z10
-	VADDPD          Z7, Z21, Z7
-	VADDPD          Z14, Z7, Z7
-	CMPB            stream+72(FP), $0x00
-	JNE             stored_streaming
-	MOVQ            (AX), R11
-	VMOVUPS         Z1, (DI)(R11*1)
-	MOVQ            8(AX), R11
-	VMOVUPS         Z23, (DI)(R11*1)
-	MOVQ            16(AX), R11
-	VMOVUPS         Z3, (DI)(R11*1)
-	MOVQ            24(AX), R11
-	VMOVUPS         Z10, (DI)(R11*1)
-	MOVQ            32(AX), R11
-	VMOVUPS         Z17, (DI)(R11*1)
-	MOVQ            40(AX), R11
-	VMOVUPS         Z0, (DI)(R11*1)
-	MOVQ            48(AX), R11
-	VMOVUPS         Z19, (DI)(R11*1)
-	MOVQ            56(AX), R11
-	VMOVUPS         Z12, (DI)(R11*1)
-	MOVQ            64(AX), R11
-	VMOVUPS         Z11, (DI)(R11*1)
-	MOVQ            72(AX), R11
-	VMOVUPS         Z8, (DI)(R11*1)
-	MOVQ            80(AX), R11
-	VMOVUPS         Z6, (DI)(R11*1)
-	MOVQ            88(AX), R11
-	VMOVUPS         Z18, (DI)(R11*1)
-	MOVQ            96(AX), R11
-	VMOVUPS         Z13, (DI)(R11*1)
-	MOVQ            104(AX), R11
-	VMOVUPS         Z4, (DI)(R11*1)
-	MOVQ            112(AX), R11
-	VMOVUPS         Z9, (DI)(R11*1)
-	MOVQ            120(AX), R11
-	VMOVUPS         Z7, (DI)(R11*1)
-	MOVQ            128(AX), R11
-	VMOVUPS         Z26, (DI)(R11*1)
-	MOVQ            136(AX), R11
-	VMOVUPS         Z2, (DI)(R11*1)
-	MOVQ            144(AX), R11
-	VMOVUPS         Z5, (DI)(R11*1)
-	MOVQ            152(AX), R11
-	VMOVUPS         Z15, (DI)(R11*1)
-	JMP             stored
+	VADDPD       Z10, Z0, Z20
+	VSUBPD       Z10, Z0, Z0
+	VADDPD       Z15, Z5, Z10
+	VSUBPD       Z15, Z5, Z5
+	VADDPD       Z10, Z20, Z15
+	VSUBPD       Z10, Z20, Z10
+	VPERMILPD    $0x55, Z5, Z5
+	VMOVAPS      Z0, Z20
+	VFMADD231PD  Z21, Z5, Z0
+	VFNMADD231PD Z21, Z5, Z20
+	VADDPD       Z14, Z4, Z5
+	VSUBPD       Z14, Z4, Z4
+	VADDPD       Z19, Z9, Z14
+	VSUBPD       Z19, Z9, Z9
+	VADDPD       Z14, Z5, Z19
+	VSUBPD       Z14, Z5, Z5
+	VPERMILPD    $0x55, Z9, Z9
+	VMOVAPS      Z4, Z14
+	VFMADD231PD  Z21, Z9, Z4
+	VFNMADD231PD Z21, Z9, Z14
+	VADDPD       Z18, Z8, Z9
+	VSUBPD       Z18, Z8, Z8
+	VADDPD       Z3, Z13, Z18
+	VSUBPD       Z3, Z13, Z3
+	VADDPD       Z18, Z9, Z13
+	VSUBPD       Z18, Z9, Z9
+	VPERMILPD    $0x55, Z3, Z3
+	VMOVAPS      Z8, Z18
+	VFMADD231PD  Z21, Z3, Z8
+	VFNMADD231PD Z21, Z3, Z18
+	VADDPD       Z2, Z12, Z3
+	VSUBPD       Z2, Z12, Z2
+	VADDPD       Z7, Z17, Z12
+	VSUBPD       Z7, Z17, Z7
+	VADDPD       Z12, Z3, Z17
+	VSUBPD       Z12, Z3, Z3
+	VPERMILPD    $0x55, Z7, Z7
+	VMOVAPS      Z2, Z12
+	VFMADD231PD  Z21, Z7, Z2
+	VFNMADD231PD Z21, Z7, Z12
+	VADDPD       Z6, Z16, Z7
+	VSUBPD       Z6, Z16, Z6
+	VADDPD       Z11, Z1, Z16
+	VSUBPD       Z11, Z1, Z1
+	VADDPD       Z16, Z7, Z11
+	VSUBPD       Z16, Z7, Z7
+	VPERMILPD    $0x55, Z1, Z1
+	VMOVAPS      Z6, Z16
+	VFMADD231PD  Z21, Z1, Z6
+	VFNMADD231PD Z21, Z1, Z16
+	VADDPD       Z11, Z19, Z1
+	VSUBPD       Z11, Z19, Z11
+	VPERMILPD    $0x55, Z11, Z11
+	VADDPD       Z17, Z13, Z19
+	VSUBPD       Z17, Z13, Z13
+	VPERMILPD    $0x55, Z13, Z13
+	VMOVAPS      Z15, Z17
+	VFMADD231PD  Z22, Z1, Z17
+	VMULPD       Z23, Z11, Z27
+	VFMADD231PD  Z24, Z19, Z17
+	VFMADD231PD  Z25, Z13, Z27
+	VADDPD       Z27, Z17, Z28
+	VSUBPD       Z27, Z17, Z17
+	VMOVAPS      Z15, Z27
+	VFMADD231PD  Z24, Z1, Z27
+	VMULPD       Z25, Z11, Z11
+	VFMADD231PD  Z22, Z19, Z27
+	VFMADD231PD  Z26, Z13, Z11
+	VADDPD       Z11, Z27, Z13
+	VSUBPD       Z11, Z27, Z11
+	VADDPD       Z1, Z15, Z1
+	VADDPD       Z19, Z1, Z1
+	VADDPD       Z6, Z4, Z15
+	VSUBPD       Z6, Z4, Z4
+	VPERMILPD    $0x55, Z4, Z4
+	VADDPD       Z2, Z8, Z6
+	VSUBPD       Z2, Z8, Z2
+	VPERMILPD    $0x55, Z2, Z2
+	VMOVAPS      Z0, Z8
+	VFMADD231PD  Z22, Z15, Z8
+	VMULPD       Z23, Z4, Z19
+	VFMADD231PD  Z24, Z6, Z8
+	VFMADD231PD  Z25, Z2, Z19
+	VADDPD       Z19, Z8, Z27
+	VSUBPD       Z19, Z8, Z8
+	VMOVAPS      Z0, Z19
+	VFMADD231PD  Z24, Z15, Z19
+	VMULPD       Z25, Z4, Z4
+	VFMADD231PD  Z22, Z6, Z19
+	VFMADD231PD  Z26, Z2, Z4
+	VADDPD       Z4, Z19, Z2
+	VSUBPD       Z4, Z19, Z4
+	VADDPD       Z15, Z0, Z0
+	VADDPD       Z6, Z0, Z0
+	VADDPD       Z7, Z5, Z6
+	VSUBPD       Z7, Z5, Z5
+	VPERMILPD    $0x55, Z5, Z5
+	VADDPD       Z3, Z9, Z7
+	VSUBPD       Z3, Z9, Z3
+	VPERMILPD    $0x55, Z3, Z3
+	VMOVAPS      Z10, Z9
+	VFMADD231PD  Z22, Z6, Z9
+	VMULPD       Z23, Z5, Z15
+	VFMADD231PD  Z24, Z7, Z9
+	VFMADD231PD  Z25, Z3, Z15
+	VADDPD       Z15, Z9, Z19
+	VSUBPD       Z15, Z9, Z9
+	VMOVAPS      Z10, Z15
+	VFMADD231PD  Z24, Z6, Z15
+	VMULPD       Z25, Z5, Z5
+	VFMADD231PD  Z22, Z7, Z15
+	VFMADD231PD  Z26, Z3, Z5
+	VADDPD       Z5, Z15, Z3
+	VSUBPD       Z5, Z15, Z5
+	VADDPD       Z6, Z10, Z6
+	VADDPD       Z7, Z6, Z6
+	VADDPD       Z16, Z14, Z7
+	VSUBPD       Z16, Z14, Z10
+	VPERMILPD    $0x55, Z10, Z10
+	VADDPD       Z12, Z18, Z14
+	VSUBPD       Z12, Z18, Z12
+	VPERMILPD    $0x55, Z12, Z12
+	VMOVAPS      Z20, Z15
+	VFMADD231PD  Z22, Z7, Z15
+	VMULPD       Z23, Z10, Z16
+	VFMADD231PD  Z24, Z14, Z15
+	VFMADD231PD  Z25, Z12, Z16
+	VADDPD       Z16, Z15, Z18
+	VSUBPD       Z16, Z15, Z15
+	VMOVAPS      Z20, Z16
+	VFMADD231PD  Z24, Z7, Z16
+	VMULPD       Z25, Z10, Z10
+	VFMADD231PD  Z22, Z14, Z16
+	VFMADD231PD  Z26, Z12, Z10
+	VADDPD       Z10, Z16, Z12
+	VSUBPD       Z10, Z16, Z10
+	VADDPD       Z7, Z20, Z7
+	VADDPD       Z14, Z7, Z7
+	TESTQ        $0x00000001, R8
+	JNE          stored_if
+	LEAQ         (R9)(R13*1), AX
+	MOVQ         (CX), R14
+	TESTQ        R14, R14
+	JEQ          stored_off_by_table
+	ADDQ         8(CX), AX
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z27, (AX)(R14*1)
+	VMOVUPS      Z3, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      Z17, (AX)(R14*1)
+	VMOVUPS      Z0, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z19, (AX)
+	VMOVUPS      Z12, (AX)(R14*1)
+	VMOVUPS      Z11, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z6, (AX)(R14*1)
+	VMOVUPS      Z18, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z13, (AX)
+	VMOVUPS      Z4, (AX)(R14*1)
+	VMOVUPS      Z9, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z7, (AX)
+	VMOVUPS      Z28, (AX)(R14*1)
+	VMOVUPS      Z2, (AX)(R14*2)
+	LEAQ         (AX)(R14*2), AX
+	ADDQ         R14, AX
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z15, (AX)(R14*1)
+	JMP          stored_off
 
-stored_streaming:
-	MOVQ     (AX), R11
-	VMOVNTPS Z1, (DI)(R11*1)
-	MOVQ     8(AX), R11
-	VMOVNTPS Z23, (DI)(R11*1)
-	MOVQ     16(AX), R11
-	VMOVNTPS Z3, (DI)(R11*1)
-	MOVQ     24(AX), R11
-	VMOVNTPS Z10, (DI)(R11*1)
-	MOVQ     32(AX), R11
-	VMOVNTPS Z17, (DI)(R11*1)
-	MOVQ     40(AX), R11
-	VMOVNTPS Z0, (DI)(R11*1)
-	MOVQ     48(AX), R11
-	VMOVNTPS Z19, (DI)(R11*1)
-	MOVQ     56(AX), R11
-	VMOVNTPS Z12, (DI)(R11*1)
-	MOVQ     64(AX), R11
-	VMOVNTPS Z11, (DI)(R11*1)
-	MOVQ     72(AX), R11
-	VMOVNTPS Z8, (DI)(R11*1)
-	MOVQ     80(AX), R11
-	VMOVNTPS Z6, (DI)(R11*1)
-	MOVQ     88(AX), R11
-	VMOVNTPS Z18, (DI)(R11*1)
-	MOVQ     96(AX), R11
-	VMOVNTPS Z13, (DI)(R11*1)
-	MOVQ     104(AX), R11
-	VMOVNTPS Z4, (DI)(R11*1)
-	MOVQ     112(AX), R11
-	VMOVNTPS Z9, (DI)(R11*1)
-	MOVQ     120(AX), R11
-	VMOVNTPS Z7, (DI)(R11*1)
-	MOVQ     128(AX), R11
-	VMOVNTPS Z26, (DI)(R11*1)
-	MOVQ     136(AX), R11
-	VMOVNTPS Z2, (DI)(R11*1)
-	MOVQ     144(AX), R11
-	VMOVNTPS Z5, (DI)(R11*1)
-	MOVQ     152(AX), R11
-	VMOVNTPS Z15, (DI)(R11*1)
+stored_off_by_table:
+	MOVQ    8(CX), R14
+	VMOVUPS Z1, (AX)(R14*1)
+	MOVQ    16(CX), R14
+	VMOVUPS Z27, (AX)(R14*1)
+	MOVQ    24(CX), R14
+	VMOVUPS Z3, (AX)(R14*1)
+	MOVQ    32(CX), R14
+	VMOVUPS Z10, (AX)(R14*1)
+	MOVQ    40(CX), R14
+	VMOVUPS Z17, (AX)(R14*1)
+	MOVQ    48(CX), R14
+	VMOVUPS Z0, (AX)(R14*1)
+	MOVQ    56(CX), R14
+	VMOVUPS Z19, (AX)(R14*1)
+	MOVQ    64(CX), R14
+	VMOVUPS Z12, (AX)(R14*1)
+	MOVQ    72(CX), R14
+	VMOVUPS Z11, (AX)(R14*1)
+	MOVQ    80(CX), R14
+	VMOVUPS Z8, (AX)(R14*1)
+	MOVQ    88(CX), R14
+	VMOVUPS Z6, (AX)(R14*1)
+	MOVQ    96(CX), R14
+	VMOVUPS Z18, (AX)(R14*1)
+	MOVQ    104(CX), R14
+	VMOVUPS Z13, (AX)(R14*1)
+	MOVQ    112(CX), R14
+	VMOVUPS Z4, (AX)(R14*1)
+	MOVQ    120(CX), R14
+	VMOVUPS Z9, (AX)(R14*1)
+	MOVQ    128(CX), R14
+	VMOVUPS Z7, (AX)(R14*1)
+	MOVQ    136(CX), R14
+	VMOVUPS Z28, (AX)(R14*1)
+	MOVQ    144(CX), R14
+	VMOVUPS Z2, (AX)(R14*1)
+	MOVQ    152(CX), R14
+	VMOVUPS Z5, (AX)(R14*1)
+	MOVQ    160(CX), R14
+	VMOVUPS Z15, (AX)(R14*1)
 
+stored_off:
+	JMP stored
+
+stored_if:
+	LEAQ     (R9)(R13*1), AX
+	MOVQ     (CX), R14
+	TESTQ    R14, R14
+	JEQ      stored_on_by_table
+	ADDQ     8(CX), AX
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z27, (AX)(R14*1)
+	VMOVNTPS Z3, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z17, (AX)(R14*1)
+	VMOVNTPS Z0, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z19, (AX)
+	VMOVNTPS Z12, (AX)(R14*1)
+	VMOVNTPS Z11, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z8, (AX)
+	VMOVNTPS Z6, (AX)(R14*1)
+	VMOVNTPS Z18, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z13, (AX)
+	VMOVNTPS Z4, (AX)(R14*1)
+	VMOVNTPS Z9, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z7, (AX)
+	VMOVNTPS Z28, (AX)(R14*1)
+	VMOVNTPS Z2, (AX)(R14*2)
+	LEAQ     (AX)(R14*2), AX
+	ADDQ     R14, AX
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z15, (AX)(R14*1)
+	JMP      stored_on
+
+stored_on_by_table:
+	MOVQ     8(CX), R14
+	VMOVNTPS Z1, (AX)(R14*1)
+	MOVQ     16(CX), R14
+	VMOVNTPS Z27, (AX)(R14*1)
+	MOVQ     24(CX), R14
+	VMOVNTPS Z3, (AX)(R14*1)
+	MOVQ     32(CX), R14
+	VMOVNTPS Z10, (AX)(R14*1)
+	MOVQ     40(CX), R14
+	VMOVNTPS Z17, (AX)(R14*1)
+	MOVQ     48(CX), R14
+	VMOVNTPS Z0, (AX)(R14*1)
+	MOVQ     56(CX), R14
+	VMOVNTPS Z19, (AX)(R14*1)
+	MOVQ     64(CX), R14
+	VMOVNTPS Z12, (AX)(R14*1)
+	MOVQ     72(CX), R14
+	VMOVNTPS Z11, (AX)(R14*1)
+	MOVQ     80(CX), R14
+	VMOVNTPS Z8, (AX)(R14*1)
+	MOVQ     88(CX), R14
+	VMOVNTPS Z6, (AX)(R14*1)
+	MOVQ     96(CX), R14
+	VMOVNTPS Z18, (AX)(R14*1)
+	MOVQ     104(CX), R14
+	VMOVNTPS Z13, (AX)(R14*1)
+	MOVQ     112(CX), R14
+	VMOVNTPS Z4, (AX)(R14*1)
+	MOVQ     120(CX), R14
+	VMOVNTPS Z9, (AX)(R14*1)
+	MOVQ     128(CX), R14
+	VMOVNTPS Z7, (AX)(R14*1)
+	MOVQ     136(CX), R14
+	VMOVNTPS Z28, (AX)(R14*1)
+	MOVQ     144(CX), R14
+	VMOVNTPS Z2, (AX)(R14*1)
+	MOVQ     152(CX), R14
+	VMOVNTPS Z5, (AX)(R14*1)
+	MOVQ     160(CX), R14
+	VMOVNTPS Z15, (AX)(R14*1)
+
+stored_on:
 stored:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
-	JGT  vector
-	ADDQ $0x000000a0, CX
-	ADDQ $0x000000a0, AX
-	ADDQ $0x00000050, DX
-	ADDQ $0x00000140, BX
-	DECQ SI
+	ADDQ $0x00000040, R13
+	CMPQ R13, R12
+	JLT  vector
+	ADDQ $0x000000a8, DX
+	ADDQ $0x000000a8, CX
+	ADDQ $0x00000058, BX
+	ADDQ $0x00000140, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func oddF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, radix int, circle *byte, room *byte)
+constants:
+	VBROADCASTF64X2 pair13<>+0(SB), Z21
+	VBROADCASTF64X2 pair14<>+0(SB), Z22
+	VBROADCASTF64X2 pair15<>+0(SB), Z23
+	VBROADCASTF64X2 pair16<>+0(SB), Z24
+	VBROADCASTF64X2 pair17<>+0(SB), Z25
+	VBROADCASTF64X2 pair18<>+0(SB), Z26
+	JMP             entry
+
+// func oddF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, radix int, circle *byte, room *byte)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·oddF64ZMM(SB), NOSPLIT, $0-104
+TEXT ·oddF64ZMM(SB), NOSPLIT, $8-104
 	VBROADCASTF64X2 pair13<>+0(SB), Z0
-	MOVQ            to+16(FP), AX
-	MOVQ            from+24(FP), CX
-	MOVQ            next+64(FP), DX
-	MOVQ            weights+32(FP), BX
-	MOVQ            count+40(FP), SI
+	MOVQ            to+16(FP), CX
+	MOVQ            from+24(FP), DX
+	MOVQ            next+64(FP), BX
+	MOVQ            weights+32(FP), SI
+	MOVQ            count+40(FP), DI
+	MOVQ            flags+72(FP), R8
 
 entry:
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), R8
-	MOVQ ahead+56(FP), R9
-	MOVQ width+48(FP), R10
+	MOVQ dst+0(FP), R9
+	MOVQ src+8(FP), R10
+	MOVQ ahead+56(FP), R11
+	MOVQ width+48(FP), R12
 
 vector:
-	MOVQ                $0x00000000, R11
-	MOVQ                (CX)(R11*8), R12
-	VMOVUPS             (R8)(R12*1), Z1
-	CMPQ                weights+32(FP), $0x00
+	MOVQ                $0x00000000, AX
+	MOVQ                (DX)(AX*8), R13
+	VMOVUPS             (R10)(R13*1), Z1
+	TESTQ               $0x00000002, R8
 	JEQ                 first
-	ADDQ                R11, R11
+	ADDQ                AX, AX
 	VPERMILPD           $0x55, Z1, Z2
-	VMULPD.BCST         8(BX)(R11*8), Z2, Z2
-	VFMADDSUB132PD.BCST (BX)(R11*8), Z2, Z1
+	VMULPD.BCST         8(SI)(AX*8), Z2, Z2
+	VFMADDSUB132PD.BCST (SI)(AX*8), Z2, Z1
 
 first:
 	VMOVAPS    Z1, Z2
-	MOVQ       (DX), R11
-	PREFETCHT0 (R9)(R11*1)
-	MOVQ       $0x00000001, R11
-	MOVQ       radix+80(FP), R12
-	MOVQ       room+96(FP), R13
-	DECQ       R12
+	MOVQ       (BX), AX
+	TESTQ      $0x00000008, R8
+	JNE        first_prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        first_prefetched
+
+first_prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+first_prefetched:
+	MOVQ $0x00000001, R13
+	MOVQ radix+80(FP), R14
+	MOVQ room+96(FP), R15
+	DECQ R14
 
 fold:
-	MOVQ                R11, R14
-	MOVQ                (CX)(R14*8), R15
-	VMOVUPS             (R8)(R15*1), Z3
-	CMPQ                weights+32(FP), $0x00
+	MOVQ                R13, AX
+	MOVQ                (DX)(AX*8), BP
+	VMOVUPS             (R10)(BP*1), Z3
+	TESTQ               $0x00000002, R8
 	JEQ                 low
-	ADDQ                R14, R14
+	ADDQ                AX, AX
 	VPERMILPD           $0x55, Z3, Z4
-	VMULPD.BCST         8(BX)(R14*8), Z4, Z4
-	VFMADDSUB132PD.BCST (BX)(R14*8), Z4, Z3
+	VMULPD.BCST         8(SI)(AX*8), Z4, Z4
+	VFMADDSUB132PD.BCST (SI)(AX*8), Z4, Z3
 
 low:
-	MOVQ                R12, R14
-	MOVQ                (CX)(R14*8), R15
-	VMOVUPS             (R8)(R15*1), Z4
-	CMPQ                weights+32(FP), $0x00
+	MOVQ                R14, AX
+	MOVQ                (DX)(AX*8), BP
+	VMOVUPS             (R10)(BP*1), Z4
+	TESTQ               $0x00000002, R8
 	JEQ                 high
-	ADDQ                R14, R14
+	ADDQ                AX, AX
 	VPERMILPD           $0x55, Z4, Z5
-	VMULPD.BCST         8(BX)(R14*8), Z5, Z5
-	VFMADDSUB132PD.BCST (BX)(R14*8), Z5, Z4
+	VMULPD.BCST         8(SI)(AX*8), Z5, Z5
+	VFMADDSUB132PD.BCST (SI)(AX*8), Z5, Z4
 
 high:
-	MOVQ       (DX)(R11*8), R14
-	PREFETCHT0 (R9)(R14*1)
-	VADDPD     Z4, Z3, Z5
-	VADDPD     Z5, Z2, Z2
-	VMOVUPS    Z5, (R13)
-	VSUBPD     Z4, Z3, Z3
-	VPERMILPD  $0x55, Z3, Z3
-	VMULPD     Z0, Z3, Z3
-	VMOVUPS    Z3, 64(R13)
-	ADDQ       $0x00000080, R13
-	INCQ       R11
-	DECQ       R12
-	CMPQ       R11, R12
-	JLT        fold
-	MOVQ       (AX), R11
-	VMOVUPS    Z2, (DI)(R11*1)
-	MOVQ       $0x00000000, R11
-	MOVQ       circle+88(FP), R12
+	MOVQ       (BX)(R13*8), AX
+	TESTQ      $0x00000008, R8
+	JNE        prefetched_if
+	PREFETCHT0 (R11)(AX*1)
+	JMP        prefetched
+
+prefetched_if:
+	LEAQ (R11)(AX*1), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPD    Z4, Z3, Z5
+	VADDPD    Z5, Z2, Z2
+	VMOVUPS   Z5, (R15)
+	VSUBPD    Z4, Z3, Z3
+	VPERMILPD $0x55, Z3, Z3
+	VMULPD    Z0, Z3, Z3
+	VMOVUPS   Z3, 64(R15)
+	ADDQ      $0x00000080, R15
+	INCQ      R13
+	DECQ      R14
+	CMPQ      R13, R14
+	JLT       fold
+	MOVQ      (CX), AX
+	VMOVUPS   Z2, (R9)(AX*1)
+	MOVQ      $0x00000000, AX
+	MOVQ      circle+88(FP), R13
 
 outputs:
 	VMOVAPS Z1, Z2
@@ -8785,145 +13862,160 @@ outputs:
 	VXORPS  Z1, Z1, Z7
 	VMOVAPS Z1, Z8
 	VXORPS  Z1, Z1, Z9
-	MOVQ    room+96(FP), R13
-	MOVQ    radix+80(FP), R14
-	SHRQ    $0x01, R14
+	MOVQ    room+96(FP), R14
+	MOVQ    radix+80(FP), R15
+	SHRQ    $0x01, R15
 
 products:
-	VMOVUPS          (R13), Z10
-	VFMADD231PD.BCST (R12), Z10, Z2
-	VFMADD231PD.BCST 16(R12), Z10, Z4
-	VFMADD231PD.BCST 32(R12), Z10, Z6
-	VFMADD231PD.BCST 48(R12), Z10, Z8
-	VMOVUPS          64(R13), Z10
-	VFMADD231PD.BCST 8(R12), Z10, Z3
-	VFMADD231PD.BCST 24(R12), Z10, Z5
-	VFMADD231PD.BCST 40(R12), Z10, Z7
-	VFMADD231PD.BCST 56(R12), Z10, Z9
-	ADDQ             $0x00000080, R13
-	ADDQ             $0x00000040, R12
-	DECQ             R14
+	VMOVUPS          (R14), Z10
+	VFMADD231PD.BCST (R13), Z10, Z2
+	VFMADD231PD.BCST 16(R13), Z10, Z4
+	VFMADD231PD.BCST 32(R13), Z10, Z6
+	VFMADD231PD.BCST 48(R13), Z10, Z8
+	VMOVUPS          64(R14), Z10
+	VFMADD231PD.BCST 8(R13), Z10, Z3
+	VFMADD231PD.BCST 24(R13), Z10, Z5
+	VFMADD231PD.BCST 40(R13), Z10, Z7
+	VFMADD231PD.BCST 56(R13), Z10, Z9
+	ADDQ             $0x00000080, R14
+	ADDQ             $0x00000040, R13
+	DECQ             R15
 	JNZ              products
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPD           Z3, Z2, Z10
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z10, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z10, (R9)(R15*1)
 	VSUBPD           Z3, Z2, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPD           Z5, Z4, Z2
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
 	VSUBPD           Z5, Z4, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPD           Z7, Z6, Z2
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
 	VSUBPD           Z7, Z6, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
-	INCQ             R11
-	MOVQ             radix+80(FP), R13
-	SUBQ             R11, R13
+	INCQ             AX
+	MOVQ             radix+80(FP), R14
+	SUBQ             AX, R14
 	VADDPD           Z9, Z8, Z2
-	MOVQ             (AX)(R11*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
+	MOVQ             (CX)(AX*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
 	VSUBPD           Z9, Z8, Z2
-	MOVQ             (AX)(R13*8), R14
-	VMOVUPS          Z2, (DI)(R14*1)
-	DECQ             R13
-	CMPQ             R11, R13
+	MOVQ             (CX)(R14*8), R15
+	VMOVUPS          Z2, (R9)(R15*1)
+	DECQ             R14
+	CMPQ             AX, R14
 	JEQ              summed
 	JMP              outputs
 
 summed:
-	ADDQ $0x40, DI
-	ADDQ $0x40, R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
+	ADDQ $0x00000040, R9
+	ADDQ $0x00000040, R10
+	ADDQ $0x00000040, R11
+	SUBQ $0x40, R12
 	JGT  vector
-	MOVQ radix+80(FP), DI
-	LEAQ (CX)(DI*8), CX
-	LEAQ (AX)(DI*8), AX
-	LEAQ 4(DX)(DI*4), DX
-	LEAQ (BX)(DI*8), BX
-	LEAQ (BX)(DI*8), BX
-	DECQ SI
+	MOVQ radix+80(FP), AX
+	LEAQ (DX)(AX*8), DX
+	LEAQ (CX)(AX*8), CX
+	LEAQ 4(BX)(AX*4), BX
+	LEAQ (SI)(AX*8), SI
+	LEAQ (SI)(AX*8), SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
 
-// func mixF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, stream bool, dstStep int, srcStep int)
+// func mixF64ZMM(dst *byte, src *byte, to *int, from *int, weights *byte, count int, width int, ahead uintptr, next *int, flags int, dstStep int, srcStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·mixF64ZMM(SB), NOSPLIT, $0-96
-	MOVQ to+16(FP), AX
-	MOVQ from+24(FP), CX
-	MOVQ next+64(FP), DX
-	MOVQ weights+32(FP), BX
-	MOVQ count+40(FP), SI
+	MOVQ to+16(FP), CX
+	MOVQ from+24(FP), DX
+	MOVQ next+64(FP), BX
+	MOVQ weights+32(FP), SI
+	MOVQ count+40(FP), DI
+	MOVQ flags+72(FP), R8
+	MOVQ dstStep+80(FP), R9
+	MOVQ srcStep+88(FP), R10
 
 entry:
-	MOVQ            dst+0(FP), DI
-	MOVQ            src+8(FP), R8
-	MOVQ            ahead+56(FP), R9
-	MOVQ            width+48(FP), R10
-	VBROADCASTF64X2 (BX), Z0
-	VBROADCASTF64X2 16(BX), Z1
-	VBROADCASTF64X2 32(BX), Z2
-	VBROADCASTF64X2 48(BX), Z3
+	VBROADCASTF64X2 (SI), Z0
+	VBROADCASTF64X2 16(SI), Z1
+	VBROADCASTF64X2 32(SI), Z2
+	VBROADCASTF64X2 48(SI), Z3
+	MOVQ            dst+0(FP), R11
+	ADDQ            (CX), R11
+	MOVQ            ahead+56(FP), R12
+	ADDQ            (BX), R12
+	MOVQ            src+8(FP), R13
+	ADDQ            (DX), R13
+	MOVQ            src+8(FP), R14
+	ADDQ            8(DX), R14
+	MOVQ            width+48(FP), R15
 
 vector:
-	MOVQ        (CX), R11
-	VMOVUPS     (R8)(R11*1), Z4
+	VMOVUPS     (R13), Z4
 	VPERMILPD   $0x55, Z4, Z5
 	VMULPD      Z1, Z5, Z5
 	VFMADD231PD Z0, Z4, Z5
-	MOVQ        8(CX), R11
-	VMOVUPS     (R8)(R11*1), Z4
+	ADDQ        R10, R13
+	VMOVUPS     (R14), Z4
 	VPERMILPD   $0x55, Z4, Z6
 	VMULPD      Z3, Z6, Z6
 	VFMADD231PD Z2, Z4, Z6
-	MOVQ        (DX), R11
-	PREFETCHT0  (R9)(R11*1)
-	VADDPD      Z6, Z5, Z4
-	MOVQ        (AX), R11
-	CMPB        stream+72(FP), $0x00
-	JNE         stored_streaming
-	VMOVUPS     Z4, (DI)(R11*1)
-	JMP         stored
+	ADDQ        R10, R14
+	TESTQ       $0x00000008, R8
+	JNE         prefetched_if
+	PREFETCHT0  (R12)
+	JMP         prefetched
 
-stored_streaming:
-	VMOVNTPS Z4, (DI)(R11*1)
+prefetched_if:
+	LEAQ (R12), AX
+	WORD $0x0d0f
+	BYTE $0x08
+
+prefetched:
+	VADDPD  Z6, Z5, Z4
+	TESTQ   $0x00000001, R8
+	JNE     stored_if
+	VMOVUPS Z4, (R11)
+	JMP     stored
+
+stored_if:
+	VMOVNTPS Z4, (R11)
 
 stored:
-	ADDQ dstStep+80(FP), DI
-	ADDQ srcStep+88(FP), R8
-	ADDQ $0x40, R9
-	SUBQ $0x40, R10
+	ADDQ R9, R11
+	ADDQ $0x00000040, R12
+	SUBQ $0x40, R15
 	JGT  vector
-	ADDQ $0x00000010, CX
-	ADDQ $0x00000008, AX
-	ADDQ $0x00000008, DX
-	ADDQ $0x00000040, BX
-	DECQ SI
+	ADDQ $0x00000010, DX
+	ADDQ $0x00000008, CX
+	ADDQ $0x00000008, BX
+	ADDQ $0x00000040, SI
+	DECQ DI
 	JNZ  entry
 	VZEROUPPER
 	RET
@@ -8963,48 +14055,48 @@ TEXT ·gather4ZMM(SB), NOSPLIT, $0-49
 	SUBQ $0x10, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x04, R8, R10
-	ADDQ       data+8(FP), R10
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x04, R10, R9
+	ADDQ       data+8(FP), R9
 	MOVQ       (CX), R11
-	VMOVUPS    (R10)(R11*1), Z0
+	VMOVUPS    (R9)(R11*1), Z0
 	MOVQ       8(CX), R11
-	VMOVUPS    (R10)(R11*1), Z1
+	VMOVUPS    (R9)(R11*1), Z1
 	MOVQ       16(CX), R11
-	VMOVUPS    (R10)(R11*1), Z2
+	VMOVUPS    (R9)(R11*1), Z2
 	MOVQ       24(CX), R11
-	VMOVUPS    (R10)(R11*1), Z3
+	VMOVUPS    (R9)(R11*1), Z3
 	MOVQ       32(CX), R11
-	VMOVUPS    (R10)(R11*1), Z4
+	VMOVUPS    (R9)(R11*1), Z4
 	MOVQ       40(CX), R11
-	VMOVUPS    (R10)(R11*1), Z5
+	VMOVUPS    (R9)(R11*1), Z5
 	MOVQ       48(CX), R11
-	VMOVUPS    (R10)(R11*1), Z6
+	VMOVUPS    (R9)(R11*1), Z6
 	MOVQ       56(CX), R11
-	VMOVUPS    (R10)(R11*1), Z7
+	VMOVUPS    (R9)(R11*1), Z7
 	MOVQ       64(CX), R11
-	VMOVUPS    (R10)(R11*1), Z8
+	VMOVUPS    (R9)(R11*1), Z8
 	MOVQ       72(CX), R11
-	VMOVUPS    (R10)(R11*1), Z9
+	VMOVUPS    (R9)(R11*1), Z9
 	MOVQ       80(CX), R11
-	VMOVUPS    (R10)(R11*1), Z10
+	VMOVUPS    (R9)(R11*1), Z10
 	MOVQ       88(CX), R11
-	VMOVUPS    (R10)(R11*1), Z11
+	VMOVUPS    (R9)(R11*1), Z11
 	MOVQ       96(CX), R11
-	VMOVUPS    (R10)(R11*1), Z12
+	VMOVUPS    (R9)(R11*1), Z12
 	MOVQ       104(CX), R11
-	VMOVUPS    (R10)(R11*1), Z13
+	VMOVUPS    (R9)(R11*1), Z13
 	MOVQ       112(CX), R11
-	VMOVUPS    (R10)(R11*1), Z14
+	VMOVUPS    (R9)(R11*1), Z14
 	MOVQ       120(CX), R11
-	VMOVUPS    (R10)(R11*1), Z15
+	VMOVUPS    (R9)(R11*1), Z15
 	VUNPCKLPS  Z2, Z0, Z16
 	VUNPCKHPS  Z2, Z0, Z0
 	VUNPCKLPS  Z3, Z1, Z2
@@ -9069,27 +14161,27 @@ block:
 	VSHUFF64X2 $0xdd, Z4, Z10, Z4
 	VSHUFF64X2 $0x88, Z8, Z0, Z10
 	VSHUFF64X2 $0xdd, Z8, Z0, Z0
-	VMOVUPS    Z15, (R9)
-	VMOVUPS    Z9, (R9)(BX*1)
-	VMOVUPS    Z14, (R9)(BX*2)
-	VMOVUPS    Z12, (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    Z13, (R9)
-	VMOVUPS    Z11, (R9)(BX*1)
-	VMOVUPS    Z16, (R9)(BX*2)
-	VMOVUPS    Z10, (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    Z7, (R9)
-	VMOVUPS    Z2, (R9)(BX*1)
-	VMOVUPS    Z5, (R9)(BX*2)
-	VMOVUPS    Z4, (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    Z3, (R9)
-	VMOVUPS    Z1, (R9)(BX*1)
-	VMOVUPS    Z6, (R9)(BX*2)
-	VMOVUPS    Z0, (R9)(SI*1)
-	ADDQ       $0x10, R8
-	CMPQ       R8, points+32(FP)
+	VMOVUPS    Z15, (R8)
+	VMOVUPS    Z9, (R8)(BX*1)
+	VMOVUPS    Z14, (R8)(BX*2)
+	VMOVUPS    Z12, (R8)(SI*1)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z13, (R8)
+	VMOVUPS    Z11, (R8)(BX*1)
+	VMOVUPS    Z16, (R8)(BX*2)
+	VMOVUPS    Z10, (R8)(SI*1)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z7, (R8)
+	VMOVUPS    Z2, (R8)(BX*1)
+	VMOVUPS    Z5, (R8)(BX*2)
+	VMOVUPS    Z4, (R8)(SI*1)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z3, (R8)
+	VMOVUPS    Z1, (R8)(BX*1)
+	VMOVUPS    Z6, (R8)(BX*2)
+	VMOVUPS    Z0, (R8)(SI*1)
+	CMPQ       R10, DI
+	LEAQ       16(R10), R10
 	JLT        block
 	ADDQ       $0x00000040, AX
 	ADDQ       $0x00000080, CX
@@ -9110,35 +14202,35 @@ TEXT ·scatter4ZMM(SB), NOSPLIT, $0-49
 	SUBQ $0x10, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x04, R8, R10
-	ADDQ       data+8(FP), R10
-	VMOVUPS    (R9), Z0
-	VMOVUPS    (R9)(BX*1), Z1
-	VMOVUPS    (R9)(BX*2), Z2
-	VMOVUPS    (R9)(SI*1), Z3
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    (R9), Z4
-	VMOVUPS    (R9)(BX*1), Z5
-	VMOVUPS    (R9)(BX*2), Z6
-	VMOVUPS    (R9)(SI*1), Z7
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    (R9), Z8
-	VMOVUPS    (R9)(BX*1), Z9
-	VMOVUPS    (R9)(BX*2), Z10
-	VMOVUPS    (R9)(SI*1), Z11
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    (R9), Z12
-	VMOVUPS    (R9)(BX*1), Z13
-	VMOVUPS    (R9)(BX*2), Z14
-	VMOVUPS    (R9)(SI*1), Z15
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x04, R10, R9
+	ADDQ       data+8(FP), R9
+	VMOVUPS    (R8), Z0
+	VMOVUPS    (R8)(BX*1), Z1
+	VMOVUPS    (R8)(BX*2), Z2
+	VMOVUPS    (R8)(SI*1), Z3
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    (R8), Z4
+	VMOVUPS    (R8)(BX*1), Z5
+	VMOVUPS    (R8)(BX*2), Z6
+	VMOVUPS    (R8)(SI*1), Z7
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    (R8), Z8
+	VMOVUPS    (R8)(BX*1), Z9
+	VMOVUPS    (R8)(BX*2), Z10
+	VMOVUPS    (R8)(SI*1), Z11
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    (R8), Z12
+	VMOVUPS    (R8)(BX*1), Z13
+	VMOVUPS    (R8)(BX*2), Z14
+	VMOVUPS    (R8)(SI*1), Z15
 	VUNPCKLPS  Z2, Z0, Z16
 	VUNPCKHPS  Z2, Z0, Z0
 	VUNPCKLPS  Z3, Z1, Z2
@@ -9204,78 +14296,78 @@ block:
 	VSHUFF64X2 $0x88, Z8, Z0, Z10
 	VSHUFF64X2 $0xdd, Z8, Z0, Z0
 	CMPB       stream+48(FP), $0x00
-	JNE        stored_streaming
-	MOVQ       120(CX), R9
-	VMOVUPS    Z0, (R10)(R9*1)
-	MOVQ       112(CX), R9
-	VMOVUPS    Z6, (R10)(R9*1)
-	MOVQ       104(CX), R9
-	VMOVUPS    Z1, (R10)(R9*1)
-	MOVQ       96(CX), R9
-	VMOVUPS    Z3, (R10)(R9*1)
-	MOVQ       88(CX), R9
-	VMOVUPS    Z4, (R10)(R9*1)
-	MOVQ       80(CX), R9
-	VMOVUPS    Z5, (R10)(R9*1)
-	MOVQ       72(CX), R9
-	VMOVUPS    Z2, (R10)(R9*1)
-	MOVQ       64(CX), R9
-	VMOVUPS    Z7, (R10)(R9*1)
-	MOVQ       56(CX), R9
-	VMOVUPS    Z10, (R10)(R9*1)
-	MOVQ       48(CX), R9
-	VMOVUPS    Z16, (R10)(R9*1)
-	MOVQ       40(CX), R9
-	VMOVUPS    Z11, (R10)(R9*1)
-	MOVQ       32(CX), R9
-	VMOVUPS    Z13, (R10)(R9*1)
-	MOVQ       24(CX), R9
-	VMOVUPS    Z12, (R10)(R9*1)
-	MOVQ       16(CX), R9
-	VMOVUPS    Z14, (R10)(R9*1)
-	MOVQ       8(CX), R9
-	VMOVUPS    Z9, (R10)(R9*1)
-	MOVQ       (CX), R9
-	VMOVUPS    Z15, (R10)(R9*1)
+	JNE        stored_if
+	MOVQ       120(CX), R8
+	VMOVUPS    Z0, (R9)(R8*1)
+	MOVQ       112(CX), R8
+	VMOVUPS    Z6, (R9)(R8*1)
+	MOVQ       104(CX), R8
+	VMOVUPS    Z1, (R9)(R8*1)
+	MOVQ       96(CX), R8
+	VMOVUPS    Z3, (R9)(R8*1)
+	MOVQ       88(CX), R8
+	VMOVUPS    Z4, (R9)(R8*1)
+	MOVQ       80(CX), R8
+	VMOVUPS    Z5, (R9)(R8*1)
+	MOVQ       72(CX), R8
+	VMOVUPS    Z2, (R9)(R8*1)
+	MOVQ       64(CX), R8
+	VMOVUPS    Z7, (R9)(R8*1)
+	MOVQ       56(CX), R8
+	VMOVUPS    Z10, (R9)(R8*1)
+	MOVQ       48(CX), R8
+	VMOVUPS    Z16, (R9)(R8*1)
+	MOVQ       40(CX), R8
+	VMOVUPS    Z11, (R9)(R8*1)
+	MOVQ       32(CX), R8
+	VMOVUPS    Z13, (R9)(R8*1)
+	MOVQ       24(CX), R8
+	VMOVUPS    Z12, (R9)(R8*1)
+	MOVQ       16(CX), R8
+	VMOVUPS    Z14, (R9)(R8*1)
+	MOVQ       8(CX), R8
+	VMOVUPS    Z9, (R9)(R8*1)
+	MOVQ       (CX), R8
+	VMOVUPS    Z15, (R9)(R8*1)
 	JMP        stored
 
-stored_streaming:
-	MOVQ     120(CX), R9
-	VMOVNTPS Z0, (R10)(R9*1)
-	MOVQ     112(CX), R9
-	VMOVNTPS Z6, (R10)(R9*1)
-	MOVQ     104(CX), R9
-	VMOVNTPS Z1, (R10)(R9*1)
-	MOVQ     96(CX), R9
-	VMOVNTPS Z3, (R10)(R9*1)
-	MOVQ     88(CX), R9
-	VMOVNTPS Z4, (R10)(R9*1)
-	MOVQ     80(CX), R9
-	VMOVNTPS Z5, (R10)(R9*1)
-	MOVQ     72(CX), R9
-	VMOVNTPS Z2, (R10)(R9*1)
-	MOVQ     64(CX), R9
-	VMOVNTPS Z7, (R10)(R9*1)
-	MOVQ     56(CX), R9
-	VMOVNTPS Z10, (R10)(R9*1)
-	MOVQ     48(CX), R9
-	VMOVNTPS Z16, (R10)(R9*1)
-	MOVQ     40(CX), R9
-	VMOVNTPS Z11, (R10)(R9*1)
-	MOVQ     32(CX), R9
-	VMOVNTPS Z13, (R10)(R9*1)
-	MOVQ     24(CX), R9
-	VMOVNTPS Z12, (R10)(R9*1)
-	MOVQ     16(CX), R9
-	VMOVNTPS Z14, (R10)(R9*1)
-	MOVQ     8(CX), R9
-	VMOVNTPS Z9, (R10)(R9*1)
-	MOVQ     (CX), R9
-	VMOVNTPS Z15, (R10)(R9*1)
+stored_if:
+	MOVQ     120(CX), R8
+	VMOVNTPS Z0, (R9)(R8*1)
+	MOVQ     112(CX), R8
+	VMOVNTPS Z6, (R9)(R8*1)
+	MOVQ     104(CX), R8
+	VMOVNTPS Z1, (R9)(R8*1)
+	MOVQ     96(CX), R8
+	VMOVNTPS Z3, (R9)(R8*1)
+	MOVQ     88(CX), R8
+	VMOVNTPS Z4, (R9)(R8*1)
+	MOVQ     80(CX), R8
+	VMOVNTPS Z5, (R9)(R8*1)
+	MOVQ     72(CX), R8
+	VMOVNTPS Z2, (R9)(R8*1)
+	MOVQ     64(CX), R8
+	VMOVNTPS Z7, (R9)(R8*1)
+	MOVQ     56(CX), R8
+	VMOVNTPS Z10, (R9)(R8*1)
+	MOVQ     48(CX), R8
+	VMOVNTPS Z16, (R9)(R8*1)
+	MOVQ     40(CX), R8
+	VMOVNTPS Z11, (R9)(R8*1)
+	MOVQ     32(CX), R8
+	VMOVNTPS Z13, (R9)(R8*1)
+	MOVQ     24(CX), R8
+	VMOVNTPS Z12, (R9)(R8*1)
+	MOVQ     16(CX), R8
+	VMOVNTPS Z14, (R9)(R8*1)
+	MOVQ     8(CX), R8
+	VMOVNTPS Z9, (R9)(R8*1)
+	MOVQ     (CX), R8
+	VMOVNTPS Z15, (R9)(R8*1)
 
 stored:
-	ADDQ $0x10, R8
-	CMPQ R8, points+32(FP)
+	CMPQ R10, DI
+	LEAQ 16(R10), R10
 	JLT  block
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000080, CX
@@ -9570,32 +14662,32 @@ TEXT ·gather8ZMM(SB), NOSPLIT, $0-49
 	SUBQ $0x08, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x08, R8, R10
-	ADDQ       data+8(FP), R10
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x08, R10, R9
+	ADDQ       data+8(FP), R9
 	MOVQ       (CX), R11
-	VMOVUPS    (R10)(R11*1), Z0
+	VMOVUPS    (R9)(R11*1), Z0
 	MOVQ       8(CX), R11
-	VMOVUPS    (R10)(R11*1), Z1
+	VMOVUPS    (R9)(R11*1), Z1
 	MOVQ       16(CX), R11
-	VMOVUPS    (R10)(R11*1), Z2
+	VMOVUPS    (R9)(R11*1), Z2
 	MOVQ       24(CX), R11
-	VMOVUPS    (R10)(R11*1), Z3
+	VMOVUPS    (R9)(R11*1), Z3
 	MOVQ       32(CX), R11
-	VMOVUPS    (R10)(R11*1), Z4
+	VMOVUPS    (R9)(R11*1), Z4
 	MOVQ       40(CX), R11
-	VMOVUPS    (R10)(R11*1), Z5
+	VMOVUPS    (R9)(R11*1), Z5
 	MOVQ       48(CX), R11
-	VMOVUPS    (R10)(R11*1), Z6
+	VMOVUPS    (R9)(R11*1), Z6
 	MOVQ       56(CX), R11
-	VMOVUPS    (R10)(R11*1), Z7
+	VMOVUPS    (R9)(R11*1), Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -9620,17 +14712,17 @@ block:
 	VSHUFF64X2 $0xdd, Z2, Z3, Z2
 	VSHUFF64X2 $0x88, Z4, Z0, Z3
 	VSHUFF64X2 $0xdd, Z4, Z0, Z0
-	VMOVUPS    Z5, (R9)
-	VMOVUPS    Z6, (R9)(BX*1)
-	VMOVUPS    Z8, (R9)(BX*2)
-	VMOVUPS    Z3, (R9)(SI*1)
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    Z7, (R9)
-	VMOVUPS    Z2, (R9)(BX*1)
-	VMOVUPS    Z1, (R9)(BX*2)
-	VMOVUPS    Z0, (R9)(SI*1)
-	ADDQ       $0x08, R8
-	CMPQ       R8, points+32(FP)
+	VMOVUPS    Z5, (R8)
+	VMOVUPS    Z6, (R8)(BX*1)
+	VMOVUPS    Z8, (R8)(BX*2)
+	VMOVUPS    Z3, (R8)(SI*1)
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    Z7, (R8)
+	VMOVUPS    Z2, (R8)(BX*1)
+	VMOVUPS    Z1, (R8)(BX*2)
+	VMOVUPS    Z0, (R8)(SI*1)
+	CMPQ       R10, DI
+	LEAQ       8(R10), R10
 	JLT        block
 	ADDQ       $0x00000040, AX
 	ADDQ       $0x00000040, CX
@@ -9651,25 +14743,25 @@ TEXT ·scatter8ZMM(SB), NOSPLIT, $0-49
 	SUBQ $0x08, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x08, R8, R10
-	ADDQ       data+8(FP), R10
-	VMOVUPS    (R9), Z0
-	VMOVUPS    (R9)(BX*1), Z1
-	VMOVUPS    (R9)(BX*2), Z2
-	VMOVUPS    (R9)(SI*1), Z3
-	LEAQ       (R9)(BX*4), R9
-	VMOVUPS    (R9), Z4
-	VMOVUPS    (R9)(BX*1), Z5
-	VMOVUPS    (R9)(BX*2), Z6
-	VMOVUPS    (R9)(SI*1), Z7
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x08, R10, R9
+	ADDQ       data+8(FP), R9
+	VMOVUPS    (R8), Z0
+	VMOVUPS    (R8)(BX*1), Z1
+	VMOVUPS    (R8)(BX*2), Z2
+	VMOVUPS    (R8)(SI*1), Z3
+	LEAQ       (R8)(BX*4), R8
+	VMOVUPS    (R8), Z4
+	VMOVUPS    (R8)(BX*1), Z5
+	VMOVUPS    (R8)(BX*2), Z6
+	VMOVUPS    (R8)(SI*1), Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -9695,46 +14787,46 @@ block:
 	VSHUFF64X2 $0x88, Z4, Z0, Z3
 	VSHUFF64X2 $0xdd, Z4, Z0, Z0
 	CMPB       stream+48(FP), $0x00
-	JNE        stored_streaming
-	MOVQ       56(CX), R9
-	VMOVUPS    Z0, (R10)(R9*1)
-	MOVQ       48(CX), R9
-	VMOVUPS    Z1, (R10)(R9*1)
-	MOVQ       40(CX), R9
-	VMOVUPS    Z2, (R10)(R9*1)
-	MOVQ       32(CX), R9
-	VMOVUPS    Z7, (R10)(R9*1)
-	MOVQ       24(CX), R9
-	VMOVUPS    Z3, (R10)(R9*1)
-	MOVQ       16(CX), R9
-	VMOVUPS    Z8, (R10)(R9*1)
-	MOVQ       8(CX), R9
-	VMOVUPS    Z6, (R10)(R9*1)
-	MOVQ       (CX), R9
-	VMOVUPS    Z5, (R10)(R9*1)
+	JNE        stored_if
+	MOVQ       56(CX), R8
+	VMOVUPS    Z0, (R9)(R8*1)
+	MOVQ       48(CX), R8
+	VMOVUPS    Z1, (R9)(R8*1)
+	MOVQ       40(CX), R8
+	VMOVUPS    Z2, (R9)(R8*1)
+	MOVQ       32(CX), R8
+	VMOVUPS    Z7, (R9)(R8*1)
+	MOVQ       24(CX), R8
+	VMOVUPS    Z3, (R9)(R8*1)
+	MOVQ       16(CX), R8
+	VMOVUPS    Z8, (R9)(R8*1)
+	MOVQ       8(CX), R8
+	VMOVUPS    Z6, (R9)(R8*1)
+	MOVQ       (CX), R8
+	VMOVUPS    Z5, (R9)(R8*1)
 	JMP        stored
 
-stored_streaming:
-	MOVQ     56(CX), R9
-	VMOVNTPS Z0, (R10)(R9*1)
-	MOVQ     48(CX), R9
-	VMOVNTPS Z1, (R10)(R9*1)
-	MOVQ     40(CX), R9
-	VMOVNTPS Z2, (R10)(R9*1)
-	MOVQ     32(CX), R9
-	VMOVNTPS Z7, (R10)(R9*1)
-	MOVQ     24(CX), R9
-	VMOVNTPS Z3, (R10)(R9*1)
-	MOVQ     16(CX), R9
-	VMOVNTPS Z8, (R10)(R9*1)
-	MOVQ     8(CX), R9
-	VMOVNTPS Z6, (R10)(R9*1)
-	MOVQ     (CX), R9
-	VMOVNTPS Z5, (R10)(R9*1)
+stored_if:
+	MOVQ     56(CX), R8
+	VMOVNTPS Z0, (R9)(R8*1)
+	MOVQ     48(CX), R8
+	VMOVNTPS Z1, (R9)(R8*1)
+	MOVQ     40(CX), R8
+	VMOVNTPS Z2, (R9)(R8*1)
+	MOVQ     32(CX), R8
+	VMOVNTPS Z7, (R9)(R8*1)
+	MOVQ     24(CX), R8
+	VMOVNTPS Z3, (R9)(R8*1)
+	MOVQ     16(CX), R8
+	VMOVNTPS Z8, (R9)(R8*1)
+	MOVQ     8(CX), R8
+	VMOVNTPS Z6, (R9)(R8*1)
+	MOVQ     (CX), R8
+	VMOVNTPS Z5, (R9)(R8*1)
 
 stored:
-	ADDQ $0x08, R8
-	CMPQ R8, points+32(FP)
+	CMPQ R10, DI
+	LEAQ 8(R10), R10
 	JLT  block
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000040, CX
@@ -9897,24 +14989,24 @@ TEXT ·gather16ZMM(SB), NOSPLIT, $0-49
 	SUBQ $0x04, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
+	MOVQ (CX), R11
+	MOVQ 8(CX), R12
+	MOVQ 16(CX), R13
+	MOVQ 24(CX), R14
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x10, R8, R10
-	ADDQ       data+8(FP), R10
-	MOVQ       (CX), R11
-	VMOVUPS    (R10)(R11*1), Z0
-	MOVQ       8(CX), R11
-	VMOVUPS    (R10)(R11*1), Z1
-	MOVQ       16(CX), R11
-	VMOVUPS    (R10)(R11*1), Z2
-	MOVQ       24(CX), R11
-	VMOVUPS    (R10)(R11*1), Z3
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x10, R10, R9
+	ADDQ       data+8(FP), R9
+	VMOVUPS    (R9)(R11*1), Z0
+	VMOVUPS    (R9)(R12*1), Z1
+	VMOVUPS    (R9)(R13*1), Z2
+	VMOVUPS    (R9)(R14*1), Z3
 	VSHUFF64X2 $0x88, Z1, Z0, Z4
 	VSHUFF64X2 $0xdd, Z1, Z0, Z0
 	VSHUFF64X2 $0x88, Z3, Z2, Z1
@@ -9923,12 +15015,12 @@ block:
 	VSHUFF64X2 $0xdd, Z1, Z4, Z1
 	VSHUFF64X2 $0x88, Z2, Z0, Z4
 	VSHUFF64X2 $0xdd, Z2, Z0, Z0
-	VMOVUPS    Z3, (R9)
-	VMOVUPS    Z4, (R9)(BX*1)
-	VMOVUPS    Z1, (R9)(BX*2)
-	VMOVUPS    Z0, (R9)(SI*1)
-	ADDQ       $0x04, R8
-	CMPQ       R8, points+32(FP)
+	VMOVUPS    Z3, (R8)
+	VMOVUPS    Z4, (R8)(BX*1)
+	VMOVUPS    Z1, (R8)(BX*2)
+	VMOVUPS    Z0, (R8)(SI*1)
+	CMPQ       R10, DI
+	LEAQ       4(R10), R10
 	JLT        block
 	ADDQ       $0x00000040, AX
 	ADDQ       $0x00000020, CX
@@ -9949,20 +15041,24 @@ TEXT ·scatter16ZMM(SB), NOSPLIT, $0-49
 	SUBQ $0x04, DI
 
 strip:
-	MOVQ $0x00000000, R8
+	MOVQ $0x00000000, R10
+	MOVQ (CX), R11
+	MOVQ 8(CX), R12
+	MOVQ 16(CX), R13
+	MOVQ 24(CX), R14
 
 block:
-	CMPQ       R8, DI
-	CMOVQGT    DI, R8
-	MOVQ       R8, R9
-	IMULQ      BX, R9
-	ADDQ       AX, R9
-	IMUL3Q     $0x10, R8, R10
-	ADDQ       data+8(FP), R10
-	VMOVUPS    (R9), Z0
-	VMOVUPS    (R9)(BX*1), Z1
-	VMOVUPS    (R9)(BX*2), Z2
-	VMOVUPS    (R9)(SI*1), Z3
+	CMPQ       R10, DI
+	CMOVQGT    DI, R10
+	MOVQ       R10, R8
+	IMULQ      BX, R8
+	ADDQ       AX, R8
+	IMUL3Q     $0x10, R10, R9
+	ADDQ       data+8(FP), R9
+	VMOVUPS    (R8), Z0
+	VMOVUPS    (R8)(BX*1), Z1
+	VMOVUPS    (R8)(BX*2), Z2
+	VMOVUPS    (R8)(SI*1), Z3
 	VSHUFF64X2 $0x88, Z1, Z0, Z4
 	VSHUFF64X2 $0xdd, Z1, Z0, Z0
 	VSHUFF64X2 $0x88, Z3, Z2, Z1
@@ -9972,30 +15068,22 @@ block:
 	VSHUFF64X2 $0x88, Z2, Z0, Z4
 	VSHUFF64X2 $0xdd, Z2, Z0, Z0
 	CMPB       stream+48(FP), $0x00
-	JNE        stored_streaming
-	MOVQ       24(CX), R9
-	VMOVUPS    Z0, (R10)(R9*1)
-	MOVQ       16(CX), R9
-	VMOVUPS    Z1, (R10)(R9*1)
-	MOVQ       8(CX), R9
-	VMOVUPS    Z4, (R10)(R9*1)
-	MOVQ       (CX), R9
-	VMOVUPS    Z3, (R10)(R9*1)
+	JNE        stored_if
+	VMOVUPS    Z0, (R9)(R14*1)
+	VMOVUPS    Z1, (R9)(R13*1)
+	VMOVUPS    Z4, (R9)(R12*1)
+	VMOVUPS    Z3, (R9)(R11*1)
 	JMP        stored
 
-stored_streaming:
-	MOVQ     24(CX), R9
-	VMOVNTPS Z0, (R10)(R9*1)
-	MOVQ     16(CX), R9
-	VMOVNTPS Z1, (R10)(R9*1)
-	MOVQ     8(CX), R9
-	VMOVNTPS Z4, (R10)(R9*1)
-	MOVQ     (CX), R9
-	VMOVNTPS Z3, (R10)(R9*1)
+stored_if:
+	VMOVNTPS Z0, (R9)(R14*1)
+	VMOVNTPS Z1, (R9)(R13*1)
+	VMOVNTPS Z4, (R9)(R12*1)
+	VMOVNTPS Z3, (R9)(R11*1)
 
 stored:
-	ADDQ $0x04, R8
-	CMPQ R8, points+32(FP)
+	CMPQ R10, DI
+	LEAQ 4(R10), R10
 	JLT  block
 	ADDQ $0x00000040, AX
 	ADDQ $0x00000020, CX

@@ -1,16 +1,17 @@
 package fft
 
+import "github.com/riffle-go/riffle/internal/mem"
+
 // lookout says what the steps prefetch: runs of a tile's width, at offsets from a start that moves on with each tile.
 type lookout struct {
 	lines, batch, tiles int // in a sheet, lines in a tile, and tiles in a sheet
 	width               int // bytes
 
-	table []int // the steps' entries, in turn; all zeros until it is aimed
-	runs  []int
+	runs, entries []int
 }
 
-// aim spreads a tile's runs evenly over the table, in memory order, for the form of an end's sheets.
-func (l *lookout) aim(e *end) {
+// aim spreads a tile's runs evenly over the stages' tables, in memory order, for the form of an end's sheets.
+func (l *lookout) aim(e *end, stages []stage) {
 	l.runs = l.runs[:0]
 	for _, f := range e.form {
 		count, apart, bytes := l.batch, f.lane, f.points*e.item
@@ -26,11 +27,20 @@ func (l *lookout) aim(e *end) {
 			}
 		}
 	}
-	for i, run, owed := 0, 0, 0; i < len(l.table); i++ {
-		l.table[i] = l.runs[run]
-		for owed += len(l.runs); owed >= len(l.table); owed -= len(l.table) {
-			run++
+	total, run, owed := 0, 0, 0
+	for i := range stages {
+		total += stages[i].count * stages[i].prefetches()
+	}
+	for i := range stages {
+		g := &stages[i]
+		l.entries = mem.Resize(l.entries, g.count*g.prefetches())
+		for n := range l.entries {
+			l.entries[n] = l.runs[run]
+			for owed += len(l.runs); owed >= total; owed -= total {
+				run++
+			}
 		}
+		g.next = g.table(g.next, l.entries, g.prefetches())
 	}
 }
 

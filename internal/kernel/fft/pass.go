@@ -15,6 +15,8 @@ type Options struct {
 	Independent bool
 	// Contiguous promises that each line's points, as opposed to its modes, lie in one run.
 	Contiguous bool
+	// Turning hints that the source's lines lie in runs, and the destination's side by side.
+	Turning bool
 }
 
 // Pass transforms the lines of one sheet after another. It belongs to one goroutine.

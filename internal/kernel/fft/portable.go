@@ -23,7 +23,7 @@ func (x number[F]) times(y number[F]) number[F] {
 func portable[F float]() kernels {
 	return kernels{
 		vector:      int(unsafe.Sizeof(number[F]{})),
-		butterflies: map[int]butterflyKernel{1: radix1[F], 2: radix2[F], 4: radix4[F]},
+		butterflies: map[int]butterflyKernel{1: portableButterflies(1, radix1[F]), 2: portableButterflies(2, radix2[F]), 4: portableButterflies(4, radix4[F])},
 		odd:         odd[F],
 		mix:         mix[F],
 		product:     product[F],
@@ -56,6 +56,15 @@ func (t *table[F]) at(i, column int) *number[F] {
 	return (*number[F])(unsafe.Add(t.base, t.offsets[i]+column))
 }
 
+// butterfly returns one butterfly's part of a table that has strides.
+func (t *table[F]) butterfly(i, radix int) table[F] {
+	b := table[F]{base: t.base, offsets: t.offsets[i*(radix+1)+1:][:radix]}
+	if t.weights != nil {
+		b.weights = t.weights[i*radix:][:radix]
+	}
+	return b
+}
+
 // row returns a row and its weight.
 func (t *table[F]) row(i, width int) ([]number[F], number[F]) {
 	weight := number[F]{re: 1}
@@ -65,56 +74,60 @@ func (t *table[F]) row(i, width int) ([]number[F], number[F]) {
 	return unsafe.Slice(t.at(i, 0), width/int(unsafe.Sizeof(weight))), weight
 }
 
-func radix1[F float](dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ bool) {
-	out, in := newTable[F](dst, to, nil, count), newTable[F](src, from, weights, count)
-	for i := range count {
-		y, _ := out.row(i, width)
-		x, w := in.row(i, width)
-		if weights == nil {
-			copy(y, x)
-			continue
+// portableButterflies returns the kernel that calls do for each butterfly.
+func portableButterflies[F float](radix int, do func(out, in table[F], width int)) butterflyKernel {
+	return func(dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ int) {
+		out, in := newTable[F](dst, to, nil, (radix+1)*count), newTable[F](src, from, nil, (radix+1)*count)
+		if weights != nil {
+			in.weights = numbers[F](weights, radix*count)
 		}
-		for lane := range x {
-			y[lane] = x[lane].times(w)
+		for i := range count {
+			do(out.butterfly(i, radix), in.butterfly(i, radix), width)
 		}
 	}
 }
 
-func radix2[F float](dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ bool) {
-	out, in := newTable[F](dst, to, nil, 2*count), newTable[F](src, from, weights, 2*count)
-	for i := 0; i < 2*count; i += 2 {
-		x0, w0 := in.row(i, width)
-		x1, w1 := in.row(i+1, width)
-		y0, _ := out.row(i, width)
-		y1, _ := out.row(i+1, width)
-		for lane := range x0 {
-			a, b := x0[lane].times(w0), x1[lane].times(w1)
-			y0[lane], y1[lane] = a.plus(b), a.minus(b)
-		}
+func radix1[F float](out, in table[F], width int) {
+	y, _ := out.row(0, width)
+	x, w := in.row(0, width)
+	if in.weights == nil {
+		copy(y, x)
+		return
+	}
+	for lane := range x {
+		y[lane] = x[lane].times(w)
 	}
 }
 
-func radix4[F float](dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ bool) {
-	out, in := newTable[F](dst, to, nil, 4*count), newTable[F](src, from, weights, 4*count)
-	for i := 0; i < 4*count; i += 4 {
-		var x, y [4][]number[F]
-		var w [4]number[F]
-		for j := range x {
-			x[j], w[j] = in.row(i+j, width)
-			y[j], _ = out.row(i+j, width)
-		}
-		for lane := range x[0] {
-			a, b, c, d := x[0][lane], x[1][lane], x[2][lane], x[3][lane]
-			if weights != nil {
-				a, b, c, d = a.times(w[0]), b.times(w[1]), c.times(w[2]), d.times(w[3])
-			}
-			a, b, c, d = a.plus(c), b.plus(d), a.minus(c), b.minus(d).rotated()
-			y[0][lane], y[1][lane], y[2][lane], y[3][lane] = a.plus(b), c.plus(d), a.minus(b), c.minus(d)
-		}
+func radix2[F float](out, in table[F], width int) {
+	x0, w0 := in.row(0, width)
+	x1, w1 := in.row(1, width)
+	y0, _ := out.row(0, width)
+	y1, _ := out.row(1, width)
+	for lane := range x0 {
+		a, b := x0[lane].times(w0), x1[lane].times(w1)
+		y0[lane], y1[lane] = a.plus(b), a.minus(b)
 	}
 }
 
-func odd[F float](dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ bool, radix int, circle, room *byte) {
+func radix4[F float](out, in table[F], width int) {
+	var x, y [4][]number[F]
+	var w [4]number[F]
+	for j := range x {
+		x[j], w[j] = in.row(j, width)
+		y[j], _ = out.row(j, width)
+	}
+	for lane := range x[0] {
+		a, b, c, d := x[0][lane], x[1][lane], x[2][lane], x[3][lane]
+		if in.weights != nil {
+			a, b, c, d = a.times(w[0]), b.times(w[1]), c.times(w[2]), d.times(w[3])
+		}
+		a, b, c, d = a.plus(c), b.plus(d), a.minus(c), b.minus(d).rotated()
+		y[0][lane], y[1][lane], y[2][lane], y[3][lane] = a.plus(b), c.plus(d), a.minus(b), c.minus(d)
+	}
+}
+
+func odd[F float](dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ int, radix int, circle, room *byte) {
 	out, in := newTable[F](dst, to, nil, radix*count), newTable[F](src, from, weights, radix*count)
 	half, x := radix/2, numbers[F](room, radix)
 	angles := numbers[F](circle, (half+outputPairs-1)/outputPairs*outputPairs*half)
@@ -143,7 +156,7 @@ func odd[F float](dst, src *byte, to, from *int, weights *byte, count, width int
 	}
 }
 
-func mix[F float](dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ bool, dstStep, srcStep int) {
+func mix[F float](dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ int, dstStep, srcStep int) {
 	out, in := newTable[F](dst, to, nil, count), newTable[F](src, from, nil, 2*count)
 	factors := numbers[F](weights, 4*count)
 	for i := range count {

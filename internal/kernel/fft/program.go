@@ -107,3 +107,27 @@ func (p *program) canAbsorb(result []term) bool {
 	uneven := slices.ContainsFunc(result, func(t term) bool { return t.weight != result[0].weight })
 	return len(result) == len(last.to) && (last.radix == mixing || !uneven)
 }
+
+// keepToOneHalf has the first step write the rows that it reads, if it reads each once. Where the last step writes
+// the array itself, the tile then takes half as much of the cache.
+func keepToOneHalf(steps []step) {
+	first := &steps[0]
+	if len(steps) == 1 || first.radix == mixing || len(slices.Compact(slices.Sorted(slices.Values(first.from)))) < len(first.from) {
+		return
+	}
+	moved := first.from // where each of its rows now goes
+	move := func(rows []int) {
+		for i, row := range rows {
+			rows[i] = moved[row]
+		}
+	}
+	first.to, first.crosses = slices.Clone(moved), false
+	for i := 1; ; i++ {
+		s := &steps[i]
+		if move(s.from); s.crosses || i == len(steps)-1 {
+			s.crosses = true
+			return
+		}
+		move(s.to)
+	}
+}

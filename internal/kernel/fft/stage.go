@@ -1,6 +1,7 @@
 package fft
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/riffle-go/riffle/internal/mem"
@@ -12,7 +13,8 @@ type stage struct {
 	kernel           butterflyKernel // nil for mixing and for other odd radices
 	to, from         []int           // bytes into the tile
 	weights, circle  *byte
-	next             int // where its share of the prefetches starts
+	next             []int // its share of the prefetches
+	flags            int
 	dstStep, srcStep int
 }
 
@@ -22,6 +24,7 @@ type job struct {
 	dst, src unsafe.Pointer // the arrays, where the outermost stages work on them directly
 	width    int
 	ahead    uintptr
+	flags    int // more for every stage
 	stream   bool
 }
 
@@ -37,7 +40,7 @@ func (p *tiled) layOut(steps []step, float, pitch, height int) {
 		}
 		return table
 	}
-	half, prefetches := 0, 0
+	half := 0
 	for i, s := range steps {
 		srcSpread, dstSpread := 1, 1
 		if i == 0 {
@@ -46,23 +49,43 @@ func (p *tiled) layOut(steps []step, float, pitch, height int) {
 		if i == len(steps)-1 {
 			dstSpread = p.dst.spread
 		}
-		g := stage{radix: s.radix, count: len(s.to) / max(s.radix, 1), kernel: p.butterflies[s.radix], next: prefetches}
+		g := stage{radix: s.radix, count: len(s.to) / max(s.radix, 1), kernel: p.butterflies[s.radix]}
 		g.dstStep, g.srcStep = dstSpread*p.vector, srcSpread*p.vector
-		if g.from = offsets(s.from, half, srcSpread); s.crosses {
+		if g.from = g.table(nil, offsets(s.from, half, srcSpread), s.radix); s.crosses {
 			half = 1 - half
 		}
-		g.to = offsets(s.to, half, dstSpread)
+		g.to = g.table(nil, offsets(s.to, half, dstSpread), s.radix)
 		if s.radix == mixing {
 			s.weights = partWeights(s.weights)
 		} else if g.kernel == nil {
 			g.circle = rounded(oddCircle(s.radix), float)
 		}
-		g.weights = rounded(s.weights, float)
+		g.weights, g.flags = rounded(s.weights, float), s.flags()
+		g.next = g.table(nil, make([]int, g.count*g.prefetches()), g.prefetches())
 		p.stages = append(p.stages, g)
-		prefetches += g.count * max(1, (s.radix+1)/2)
 	}
-	p.lookout.table = make([]int, prefetches)
+	p.src.stage, p.dst.stage = &p.stages[0], &p.stages[len(p.stages)-1]
 	p.src.pitch, p.dst.pitch, p.dst.half = p.src.spread*pitch, p.dst.spread*pitch, halves[half]
+}
+
+// prefetches returns how many rows each of its butterflies prefetches.
+func (g *stage) prefetches() int { return max(1, (g.radix+1)/2) }
+
+// table puts offsets, n for each butterfly, in the form that the stage's kernel takes. It may use old's memory.
+func (g *stage) table(old, offsets []int, n int) []int {
+	if g.kernel == nil {
+		return append(old[:0], offsets...)
+	}
+	return withStrides(slices.Grow(old[:0], len(offsets)+g.count), offsets, n)
+}
+
+func (s *step) flags() (flags int) {
+	for i := 0; i < len(s.weights); i += max(s.radix, 1) {
+		if flags |= weighted; s.weights[i] != 1 {
+			return weighted | firstWeighted
+		}
+	}
+	return flags
 }
 
 // partWeights turns the weights of rows and of their conjugates into those that a mixKernel takes.
@@ -93,20 +116,22 @@ func rounded(numbers []complex128, float int) *byte {
 func (p *tiled) transform(j *job) {
 	for i := range p.stages {
 		g := &p.stages[i]
-		dst, src, to, from, stream := (*byte)(j.tile), (*byte)(j.tile), &g.to[0], &g.from[0], false
+		dst, src, to, from, flags := (*byte)(j.tile), (*byte)(j.tile), &g.to[0], &g.from[0], g.flags|j.flags
 		if i == 0 && j.src != nil {
 			src, from = (*byte)(j.src), &p.src.direct[0]
 		}
 		if i == len(p.stages)-1 && j.dst != nil {
-			dst, to, stream = (*byte)(j.dst), &p.dst.direct[0], j.stream
+			if dst, to = (*byte)(j.dst), &p.dst.direct[0]; j.stream {
+				flags |= streaming
+			}
 		}
-		switch next := &p.lookout.table[g.next]; {
+		switch next := &g.next[0]; {
 		case g.kernel != nil:
-			g.kernel(dst, src, to, from, g.weights, g.count, j.width, j.ahead, next, stream)
+			g.kernel(dst, src, to, from, g.weights, g.count, j.width, j.ahead, next, flags)
 		case g.radix == mixing:
-			p.mix(dst, src, to, from, g.weights, g.count, j.width, j.ahead, next, stream, g.dstStep, g.srcStep)
+			p.mix(dst, src, to, from, g.weights, g.count, j.width, j.ahead, next, flags, g.dstStep, g.srcStep)
 		default:
-			p.odd(dst, src, to, from, g.weights, g.count, j.width, j.ahead, next, stream, g.radix, g.circle, (*byte)(unsafe.Add(j.tile, p.room)))
+			p.odd(dst, src, to, from, g.weights, g.count, j.width, j.ahead, next, flags, g.radix, g.circle, (*byte)(unsafe.Add(j.tile, p.room)))
 		}
 	}
 }

@@ -29,7 +29,6 @@ func newTiled(l Line, o Options) *tiled {
 	halved := l.Kind == HalfFourier && l.Points%2 == 0 && o.Contiguous
 	steps := (&program{level: o.Level, radices: slices.Sorted(maps.Keys(p.butterflies))[1:]}).compose(l, halved)
 	p.shapeEnds(l, o, halved)
-	p.src.rows, p.dst.rows = steps[0].from, steps[len(steps)-1].to
 
 	height := max(p.src.points*p.src.spread, p.dst.points*p.dst.spread)
 	for _, s := range steps {
@@ -39,9 +38,14 @@ func newTiled(l Line, o Options) *tiled {
 	if slices.ContainsFunc(steps, func(s step) bool { return s.radix == mixing }) {
 		budget = mixingTileBytes
 	}
-	width := rowBytes(budget/height, ceilDiv(o.Lines, p.group)*p.vector)
+	width := rowBytes(budget/max(1, height-1), ceilDiv(o.Lines, p.group)*p.vector)
 	p.batch, p.laneBytes = width/p.vector*p.group, p.vector/p.group
 	p.lookout = lookout{lines: p.lines, batch: p.batch, tiles: ceilDiv(p.lines, p.batch), width: width}
+	// In one half, a butterfly's rows lie far apart, and must not all fall into one cache set.
+	if o.Turning && len(steps[0].to)/max(1, steps[0].radix)*width%cacheWay != 0 {
+		keepToOneHalf(steps)
+	}
+	p.src.rows, p.dst.rows = steps[0].from, steps[len(steps)-1].to
 	p.layOut(steps, o.Float, width, height)
 	return p
 }
@@ -98,11 +102,11 @@ func (p *tiled) Run(dst, src *Sheet, t *Tile) {
 	switch {
 	case src.Prefetch:
 		if watched = src; srcChanged {
-			p.lookout.aim(&p.src)
+			p.lookout.aim(&p.src, p.stages)
 		}
 	case dst.Prefetch:
 		if watched = dst; dstChanged {
-			p.lookout.aim(&p.dst)
+			p.lookout.aim(&p.dst, p.stages)
 		}
 	}
 	srcReach, dstReach := p.src.reach(src, p.lines), p.dst.reach(dst, p.lines)
@@ -117,6 +121,9 @@ func (p *tiled) Run(dst, src *Sheet, t *Tile) {
 		j := job{tile: tile, width: lanes * p.laneBytes, ahead: uintptr(tile)}
 		if watched != nil {
 			j.ahead = p.lookout.ahead(watched, first)
+		}
+		if watched == dst {
+			j.flags = claiming
 		}
 		if first+lanes <= srcReach {
 			j.src = src.Pieces[0].at(first)

@@ -5,6 +5,8 @@ const (
 	maxOddRadix = 61
 	// halfSkew keeps the same row of the tile's two halves out of the same cache sets, in bytes.
 	halfSkew = 9 * cacheLine
+	// cacheWay is the stride at which rows share a set of the first-level cache.
+	cacheWay = 4 << 10
 	// tileBytes is the size of each half. Both halves, the next tile and the tables then fit in the first-level cache.
 	tileBytes = 8 << 10
 	// mixingTileBytes is for transforms with a mixing step, whose weights repay wider rows.

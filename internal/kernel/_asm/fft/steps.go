@@ -1,79 +1,41 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/riffle-go/riffle/internal/kernel/_asm/vec"
 )
 
-// butterflies emits the step that weighs radix rows and transforms them in registers.
-func (u unit) butterflies(radix int) {
-	vec.Func(u.name(fmt.Sprint("radix", radix)), "func("+stepArgs+")", "is a butterflyKernel.")
-	n := network{u, func(re, im float64) value { return u.pair(u.constant(re, im)) }}
-	w, prefetches := newWalk(), (radix+1)/2
-	w.across(u.w, operand.U8(u.w), operand.U8(u.w), func() {
-		x := make([]value, radix)
-		for i := range x {
-			x[i] = u.w.Load(row(w.src, entry(w.from, i)))
-		}
-		for i := range prefetches {
-			w.prefetch(entry(w.next, i))
-		}
-		ifWeighted("weighed", func() {
-			for i, v := range x {
-				u.weigh(v, vec.At(w.weights).Offset(2*u.float*i))
-			}
-		})
-		if u.w == vec.ZMM {
-			n.constants = remembering(n.constants)
-		}
-		y := n.dft(x)
-		eitherStore("stored", func(stream bool) {
-			for i, v := range y {
-				vec.Store(v, row(w.dst, entry(w.to, i)), stream)
-			}
-		})
-	})
-	advance(w.from, radix*word)
-	advance(w.to, radix*word)
-	advance(w.next, prefetches*word)
-	advance(w.weights, radix*2*u.float)
-	w.end()
-}
-
-// remembering keeps constants in registers from one use to the next.
-func remembering(load func(re, im float64) value) func(re, im float64) value {
-	loaded := map[[2]float64]value{}
-	return func(re, im float64) value {
-		key := [2]float64{re, im}
-		if loaded[key] == nil {
-			loaded[key] = load(re, im)
-		}
-		return loaded[key]
-	}
-}
-
 // mix emits the step that makes each row from two others and their swapped parts.
 func (u unit) mix() {
 	vec.Func(u.name("mix"), "func("+stepArgs+", dstStep, srcStep int)", "is a mixKernel.")
-	w := newWalk()
+	w, dstStep, srcStep := newWalk(), arg("dstStep"), arg("srcStep")
+	build.Label("entry")
 	var factors [4]value
 	for i := range factors {
 		factors[i] = u.pair(vec.At(w.weights).Offset(2 * u.float * i))
 	}
-	w.across(u.w, vec.Arg("dstStep"), vec.Arg("srcStep"), func() {
+	start := func(name string, offset operand.Mem) reg.GPVirtual {
+		p := arg(name)
+		build.ADDQ(offset, p)
+		return p
+	}
+	dst, ahead := start("dst", entry(w.to, 0)), start("ahead", entry(w.next, 0))
+	sources := [2]reg.GPVirtual{start("src", entry(w.from, 0)), start("src", entry(w.from, 1))}
+	across(u.w, ahead, func() {
 		var halves [2]value
-		for i := range halves {
-			x := u.w.Load(row(w.src, entry(w.from, i)))
+		for i, src := range sources {
+			x := u.w.Load(vec.At(src))
 			halves[i] = u.times(u.swap(x), factors[2*i+1])
 			u.accumulate(halves[i], x, factors[2*i])
+			build.ADDQ(srcStep, src)
 		}
-		w.prefetch(entry(w.next, 0))
-		sum, to := u.add(halves[0], halves[1]), row(w.dst, entry(w.to, 0))
-		eitherStore("stored", func(stream bool) { vec.Store(sum, to, stream) })
+		w.prefetchOne("prefetched", vec.At(ahead))
+		sum := u.add(halves[0], halves[1])
+		w.eitherStore("stored", func(_ string, stream bool) { vec.Store(sum, vec.At(dst), stream) })
+		build.ADDQ(dstStep, dst)
 	})
 	advance(w.from, 2*word)
 	advance(w.to, word)
@@ -85,7 +47,7 @@ func (u unit) mix() {
 // product emits the kernel that multiplies two runs of complex numbers.
 func (u unit) product() {
 	vec.Func(u.name("product"), "func(dst, x, y *byte, bytes int)", "is a productKernel.")
-	dst, x, y, at := vec.Copy(vec.Arg("dst")), vec.Copy(vec.Arg("x")), vec.Copy(vec.Arg("y")), vec.Copy(operand.U32(0))
+	dst, x, y, at := arg("dst"), arg("x"), arg("y"), vec.Copy(operand.U32(0))
 	build.Label("vector")
 	a, b := u.w.Load(vec.At(x).Idx(at, 1)), u.w.Load(vec.At(y).Idx(at, 1))
 	re, im := u.parts(b)
@@ -104,13 +66,17 @@ const outputPairs = 4
 func (u unit) oddButterflies() {
 	vec.Func(u.name("odd"), "func("+stepArgs+", radix int, circle, room *byte)", "is an oddKernel.")
 	signs := u.pair(u.constant(1, -1))
-	w := newWalk()
-	w.across(u.w, operand.U8(u.w), operand.U8(u.w), func() {
+	w := oddWalk{walk: newWalk()}
+	build.Label("entry")
+	w.dst, w.src, w.ahead = arg("dst"), arg("src"), arg("ahead")
+	across(u.w, w.ahead, func() {
 		first, total := u.foldInputs(w, signs)
 		vec.Store(total, row(w.dst, entry(w.to, 0)), false)
 		u.sumOutputs(w, first)
+		advance(w.dst, int(u.w))
+		advance(w.src, int(u.w))
 	})
-	radix := vec.Copy(vec.Arg("radix"))
+	radix := arg("radix")
 	build.LEAQ(vec.At(w.from).Idx(radix, word), w.from)
 	build.LEAQ(vec.At(w.to).Idx(radix, word), w.to)
 	build.LEAQ(vec.At(w.next).Idx(radix, word/2).Offset(word/2), w.next)
@@ -120,12 +86,18 @@ func (u unit) oddButterflies() {
 	w.end()
 }
 
+// oddWalk has what the tables' offsets are added to.
+type oddWalk struct {
+	*walk
+	dst, src, ahead reg.GPVirtual
+}
+
 // foldInputs fills room with the sum and the rotated difference of each input and its mirror image.
-func (u unit) foldInputs(w *walk, signs value) (first, total value) {
+func (u unit) foldInputs(w oddWalk, signs value) (first, total value) {
 	load := func(label string, i operand.Op) value {
 		index := vec.Copy(i)
 		x := u.w.Load(row(w.src, vec.At(w.from).Idx(index, word)))
-		ifWeighted(label, func() {
+		w.ifFlag(weighted, label, func() {
 			build.ADDQ(index, index)
 			u.weigh(x, vec.At(w.weights).Idx(index, uint8(u.float)))
 		})
@@ -133,12 +105,12 @@ func (u unit) foldInputs(w *walk, signs value) (first, total value) {
 	}
 	first = load("first", operand.U32(0))
 	total = u.clone(first)
-	w.prefetch(entry(w.next, 0))
-	low, high, room := vec.Copy(operand.U32(1)), vec.Copy(vec.Arg("radix")), vec.Copy(vec.Arg("room"))
+	w.prefetchOne("first_prefetched", row(w.ahead, entry(w.next, 0)))
+	low, high, room := vec.Copy(operand.U32(1)), arg("radix"), arg("room")
 	build.DECQ(high)
 	build.Label("fold")
 	x, y := load("low", low), load("high", high)
-	w.prefetch(vec.At(w.next).Idx(low, word))
+	w.prefetchOne("prefetched", row(w.ahead, vec.At(w.next).Idx(low, word)))
 	sum := u.add(x, y)
 	u.pick(build.VADDPS, build.VADDPD)(sum, total, total)
 	vec.Store(sum, vec.At(room), false)
@@ -152,15 +124,15 @@ func (u unit) foldInputs(w *walk, signs value) (first, total value) {
 }
 
 // sumOutputs stores all outputs but the first.
-func (u unit) sumOutputs(w *walk, first value) {
-	low, circle := vec.Copy(operand.U32(0)), vec.Copy(vec.Arg("circle"))
+func (u unit) sumOutputs(w oddWalk, first value) {
+	low, circle := vec.Copy(operand.U32(0)), arg("circle")
 	build.Label("outputs")
 	var sums [outputPairs][2]value
 	for i := range sums {
 		sums[i] = [2]value{u.clone(first), u.w.New()}
 		build.VXORPS(first, first, sums[i][1])
 	}
-	room, left := vec.Copy(vec.Arg("room")), vec.Copy(vec.Arg("radix"))
+	room, left := arg("room"), arg("radix")
 	build.SHRQ(operand.U8(1), left)
 	build.Label("products")
 	for part := range 2 {
@@ -176,7 +148,7 @@ func (u unit) sumOutputs(w *walk, first value) {
 	build.JNZ(operand.LabelRef("products"))
 	for _, sum := range sums {
 		build.INCQ(low)
-		high := vec.Copy(vec.Arg("radix"))
+		high := arg("radix")
 		build.SUBQ(low, high)
 		vec.Store(u.add(sum[0], sum[1]), row(w.dst, vec.At(w.to).Idx(low, word)), false)
 		vec.Store(u.sub(sum[0], sum[1]), row(w.dst, vec.At(w.to).Idx(high, word)), false)

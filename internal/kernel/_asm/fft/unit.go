@@ -85,6 +85,11 @@ func (u unit) weigh(x value, m operand.Mem) {
 // pair returns the two numbers at m, in every complex number's place.
 func (u unit) pair(m operand.Mem) value {
 	v := u.w.New()
+	u.loadPair(m, v)
+	return v
+}
+
+func (u unit) loadPair(m operand.Mem, v value) {
 	switch {
 	case u.float == 4:
 		build.VBROADCASTSD(m, v)
@@ -93,7 +98,6 @@ func (u unit) pair(m operand.Mem) value {
 	default:
 		build.VBROADCASTF128(m, v)
 	}
-	return v
 }
 
 // constant returns the address of a pair of numbers.

@@ -9,34 +9,38 @@ import (
 )
 
 // stepArgs are what every step of a transform takes: see internal/kernel/fft/kernels.go.
-const stepArgs = "dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, stream bool"
+const stepArgs = "dst, src *byte, to, from *int, weights *byte, count, width int, ahead uintptr, next *int, flags int"
 
 // word is the size of a table's entries.
 const word = 8
 
-// walk is a step's two loops: over the entries of its tables, and for each of them across the tile's width.
+// The flags of a step.
+const (
+	streaming = 1 << iota
+	weighted
+	firstWeighted
+	claiming
+)
+
+// walk is a step's outer loop, over the entries of its tables. It starts at the label "entry".
 type walk struct {
 	to, from, next, weights reg.GPVirtual // the tables, at the current entry
-	dst, src, ahead         reg.GPVirtual // what their offsets are added to
-	count, left             reg.GPVirtual
+	count, flags            reg.GPVirtual
 }
+
+func arg(name string) reg.GPVirtual { return vec.Copy(vec.Arg(name)) }
 
 func newWalk() *walk {
-	arg := func(name string) reg.GPVirtual { return vec.Copy(vec.Arg(name)) }
-	w := &walk{to: arg("to"), from: arg("from"), next: arg("next"), weights: arg("weights"), count: arg("count")}
-	build.Label("entry")
-	w.dst, w.src, w.ahead, w.left = arg("dst"), arg("src"), arg("ahead"), arg("width")
-	return w
+	return &walk{to: arg("to"), from: arg("from"), next: arg("next"), weights: arg("weights"), count: arg("count"), flags: arg("flags")}
 }
 
-// across emits the inner loop, which moves on by some bytes in the destination and in the source.
-func (w *walk) across(width vec.Width, dstStep, srcStep operand.Op, body func()) {
+// across emits a loop over the tile's width. It moves ahead on, and body the other pointers.
+func across(width vec.Width, ahead reg.GPVirtual, body func()) {
+	left := arg("width")
 	build.Label("vector")
 	body()
-	build.ADDQ(dstStep, w.dst)
-	build.ADDQ(srcStep, w.src)
-	build.ADDQ(operand.U8(width), w.ahead)
-	build.SUBQ(operand.U8(width), w.left)
+	advance(ahead, int(width))
+	build.SUBQ(operand.U8(width), left)
 	build.JGT(operand.LabelRef("vector"))
 }
 
@@ -56,23 +60,35 @@ func entry(table reg.GPVirtual, i int) operand.Mem { return vec.At(table).Offset
 
 func advance(table reg.GPVirtual, bytes int) { build.ADDQ(operand.U32(bytes), table) }
 
-func (w *walk) prefetch(entry operand.Mem) { build.PREFETCHT0(row(w.ahead, entry)) }
-
-// ifWeighted emits code that runs only if the step has weights.
-func ifWeighted(label string, body func()) {
-	build.CMPQ(vec.Arg("weights"), operand.U8(0))
+// ifFlag emits code that runs only if the step has a flag.
+func (w *walk) ifFlag(flag int, label string, body func()) {
+	build.TESTQ(operand.U32(flag), w.flags)
 	build.JEQ(operand.LabelRef(label))
 	body()
 	build.Label(label)
 }
 
-// eitherStore emits stores twice, and a branch that picks the ordinary or the streaming ones.
-func eitherStore(label string, stores func(stream bool)) {
-	build.CMPB(vec.Arg("stream"), operand.U8(0))
-	build.JNE(operand.LabelRef(label + "_streaming"))
-	stores(false)
+func (w *walk) eitherStore(label string, stores func(label string, stream bool)) {
+	build.TESTQ(operand.U32(streaming), w.flags)
+	either(label, stores)
+}
+
+// prefetch emits code that fetches lines in order to read them or, if the step is claiming, to write them.
+func (w *walk) prefetch(label string, body func(label string, fetch func(operand.Mem))) {
+	build.TESTQ(operand.U32(claiming), w.flags)
+	either(label, func(label string, claim bool) { body(label, func(m operand.Mem) { vec.Prefetch(m, claim) }) })
+}
+
+func (w *walk) prefetchOne(label string, m operand.Mem) {
+	w.prefetch(label, func(_ string, fetch func(operand.Mem)) { fetch(m) })
+}
+
+// either emits code twice, and a branch that picks the form for true unless the zero flag is set.
+func either(label string, body func(label string, set bool)) {
+	build.JNE(operand.LabelRef(label + "_if"))
+	body(label+"_off", false)
 	build.JMP(operand.LabelRef(label))
-	build.Label(label + "_streaming")
-	stores(true)
+	build.Label(label + "_if")
+	body(label+"_on", true)
 	build.Label(label)
 }
