@@ -18,40 +18,46 @@ func vectorBytes(level isa.Level) int {
 	}
 }
 
-// blocks calls the transposing kernel. Calls are direct because an indirect one would move the stage to
-// the heap.
-func (m *move) blocks(width, vector int, stream bool) {
-	dst, src, next := (*byte)(m.dst), (*byte)(m.src), &m.next
-	switch {
-	case vector == 64 && width == 16 && stream:
-		streamBlocks16ZMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 64 && width == 16:
-		copyBlocks16ZMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 64 && width == 8 && stream:
-		streamBlocks8ZMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 64 && width == 8:
-		copyBlocks8ZMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 64 && width == 4 && stream:
-		streamBlocks4ZMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 64 && width == 4:
-		copyBlocks4ZMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 32 && width == 16 && stream:
-		streamBlocks16YMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 32 && width == 16:
-		copyBlocks16YMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 32 && width == 8 && stream:
-		streamBlocks8YMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 32 && width == 8:
-		copyBlocks8YMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 32 && width == 4 && stream:
-		streamBlocks4YMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 32 && width == 4:
-		copyBlocks4YMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 16 && width == 8:
-		copyBlocks8XMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
-	case vector == 16 && width == 4:
-		copyBlocks4XMM(dst, src, m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, next.at, next.bytes, next.stride)
+type blockKernel func(dst, src *byte, dstStride, srcStride, na, nb, dstAhead int, next uintptr, nextBytes, nextStride int)
+
+// blockKernels are by item width, by register, and by whether they stream.
+var blockKernels = [...][3][2]blockKernel{
+	1:  {{copyBlocks1XMM}, {copyBlocks1YMM, streamBlocks1YMM}, {copyBlocks1ZMM, streamBlocks1ZMM}},
+	2:  {{copyBlocks2XMM}, {copyBlocks2YMM, streamBlocks2YMM}, {copyBlocks2ZMM, streamBlocks2ZMM}},
+	4:  {{copyBlocks4XMM}, {copyBlocks4YMM, streamBlocks4YMM}, {copyBlocks4ZMM, streamBlocks4ZMM}},
+	8:  {{copyBlocks8XMM}, {copyBlocks8YMM, streamBlocks8YMM}, {copyBlocks8ZMM, streamBlocks8ZMM}},
+	16: {{}, {copyBlocks16YMM, streamBlocks16YMM}, {copyBlocks16ZMM, streamBlocks16ZMM}},
+}
+
+func (m *move) vectorBlocks(width, vector int, stream bool) {
+	kernels := &blockKernels[width][vector/32]
+	kernel := kernels[0]
+	if stream {
+		kernel = kernels[1]
 	}
+	kernel(hidden(m.dst), hidden(m.src), m.b.Dst, m.a.Src, m.a.Len, m.b.Len, m.dstAhead, m.next.at, m.next.bytes, m.next.stride)
+}
+
+// itemKernels are by word.
+var itemKernels = [...]func(dst, src *byte, dstStride, srcStride, na, nb, dstAhead int, next uintptr, nextBytes, nextStride, width int){
+	4: copyItems4, 8: copyItems8, 16: copyItems16, 32: copyItems32, 64: copyItems64,
+}
+
+func (m *move) vectorItems(width, word, na, nb int) {
+	itemKernels[word](hidden(m.dst), hidden(m.src), m.b.Dst, m.a.Src, na, nb, m.dstAhead, m.next.at, m.next.bytes, m.next.stride, width)
+}
+
+// hidden returns p. A kernel keeps no pointer, but the compiler cannot tell that of an indirect call, and would move the stage to the heap.
+//
+//go:nosplit
+func hidden(p unsafe.Pointer) *byte {
+	address := uintptr(p)
+	return *(**byte)(unsafe.Pointer(&address))
+}
+
+func vectorWeave(dst, src unsafe.Pointer, table *weaving, lanes, pairs Axis) {
+	kernel := [...]func(dst, src, table *byte, dstLane, srcLane, dstStep, srcStep, pairs int){2: weave2, weave3, weave4}[lanes.Len]
+	kernel(hidden(dst), hidden(src), &table[0][0][0], lanes.Dst, lanes.Src, pairs.Dst, pairs.Src, pairs.Len)
 }
 
 func (m *move) vectorRows(vector int, stream, skip bool, limit int) {

@@ -2,6 +2,16 @@
 
 package transpose
 
+// copyBlocks1YMM transposes na rows of nb items, both at least 32.
+//
+//go:noescape
+func copyBlocks1YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
+// copyBlocks2YMM transposes na rows of nb items, both at least 16.
+//
+//go:noescape
+func copyBlocks2YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
 // copyBlocks4YMM transposes na rows of nb items, both at least 8.
 //
 //go:noescape
@@ -21,6 +31,16 @@ func copyBlocks16YMM(dst *byte, src *byte, dstStride int, srcStride int, na int,
 //
 //go:noescape
 func copyRowsYMM(dst *byte, src *byte, dstStride int, srcStride int, rows int, n int, limit int, dstAhead int, next uintptr, nextBytes int, nextStride int, skip bool)
+
+// streamBlocks1YMM transposes na rows of nb items, both at least 32.
+//
+//go:noescape
+func streamBlocks1YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
+// streamBlocks2YMM transposes na rows of nb items, both at least 16.
+//
+//go:noescape
+func streamBlocks2YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 
 // streamBlocks4YMM transposes na rows of nb items, both at least 8.
 //
@@ -52,6 +72,16 @@ func copyLongRunsYMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow
 //go:noescape
 func streamLongRunsYMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
 
+// copyBlocks1ZMM transposes na rows of nb items, both at least 64.
+//
+//go:noescape
+func copyBlocks1ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
+// copyBlocks2ZMM transposes na rows of nb items, both at least 32.
+//
+//go:noescape
+func copyBlocks2ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
 // copyBlocks4ZMM transposes na rows of nb items, both at least 16.
 //
 //go:noescape
@@ -71,6 +101,16 @@ func copyBlocks16ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int,
 //
 //go:noescape
 func copyRowsZMM(dst *byte, src *byte, dstStride int, srcStride int, rows int, n int, limit int, dstAhead int, next uintptr, nextBytes int, nextStride int, skip bool)
+
+// streamBlocks1ZMM transposes na rows of nb items, both at least 64.
+//
+//go:noescape
+func streamBlocks1ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
+// streamBlocks2ZMM transposes na rows of nb items, both at least 32.
+//
+//go:noescape
+func streamBlocks2ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 
 // streamBlocks4ZMM transposes na rows of nb items, both at least 16.
 //
@@ -102,6 +142,16 @@ func copyLongRunsZMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow
 //go:noescape
 func streamLongRunsZMM(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstAhead int, srcAhead int)
 
+// copyBlocks1XMM transposes na rows of nb items, both at least 16.
+//
+//go:noescape
+func copyBlocks1XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
+// copyBlocks2XMM transposes na rows of nb items, both at least 8.
+//
+//go:noescape
+func copyBlocks2XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+
 // copyBlocks4XMM transposes na rows of nb items, both at least 4.
 //
 //go:noescape
@@ -112,25 +162,65 @@ func copyBlocks4XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, 
 //go:noescape
 func copyBlocks8XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 
+// weave2 shuffles 2 lanes of 16 bytes into 2 others, for some pairs of steps.
+//
+//go:noescape
+func weave2(dst *byte, src *byte, table *byte, dstLane int, srcLane int, dstStep int, srcStep int, pairs int)
+
+// weave3 shuffles 3 lanes of 16 bytes into 3 others, for some pairs of steps.
+//
+//go:noescape
+func weave3(dst *byte, src *byte, table *byte, dstLane int, srcLane int, dstStep int, srcStep int, pairs int)
+
+// weave4 shuffles 4 lanes of 16 bytes into 4 others, for some pairs of steps.
+//
+//go:noescape
+func weave4(dst *byte, src *byte, table *byte, dstLane int, srcLane int, dstStep int, srcStep int, pairs int)
+
 // copyShortRuns4 copies two runs of 4 to 8 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
 func copyShortRuns4(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
+
+// copyItems4 transposes na rows of nb items, and moves 4 bytes for each.
+//
+//go:noescape
+func copyItems4(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
 
 // copyShortRuns8 copies two runs of 8 to 16 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
 func copyShortRuns8(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 
+// copyItems8 transposes na rows of nb items, and moves 8 bytes for each.
+//
+//go:noescape
+func copyItems8(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+
 // copyShortRuns16 copies two runs of 16 to 32 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
 func copyShortRuns16(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 
+// copyItems16 transposes na rows of nb items, and moves 16 bytes for each.
+//
+//go:noescape
+func copyItems16(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+
 // copyShortRuns32 copies two runs of 32 to 64 bytes from each row. Unless next is 0, it prefetches two from there on.
 //
 //go:noescape
 func copyShortRuns32(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
+
+// copyItems32 transposes na rows of nb items, and moves 32 bytes for each.
+//
+//go:noescape
+func copyItems32(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+
+// copyItems64 transposes na rows of nb items, and moves 64 bytes for each.
+//
+//go:noescape
+func copyItems64(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
 
 // fence orders the streaming stores before all later stores.
 func fence()

@@ -2,6 +2,371 @@
 
 #include "textflag.h"
 
+// func copyBlocks1YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·copyBlocks1YMM(SB), $1088-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ next+56(FP), SI
+	XORQ DI, DI
+	MOVQ nb+40(FP), R9
+	SUBQ $0x20, R9
+	MOVQ $-32, R8
+
+along_b:
+	ADDQ    $0x20, R8
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x20, R11
+	MOVQ    $-32, R10
+
+along_a:
+	ADDQ    $0x20, R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R12
+	IMULQ   DX, R12
+	ADDQ    src+8(FP), R12
+	LEAQ    (R12)(R8*1), R12
+	MOVQ    $0x00000004, R14
+	LEAQ    63(SP), R13
+	ANDQ    $-64, R13
+
+group:
+	TESTQ      SI, SI
+	JZ         load
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_1:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_2:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_3:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_4:
+load:
+	VMOVUPS    (R12), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	VMOVUPS    (R12)(DX*2), Y2
+	VMOVUPS    (R12)(BX*1), Y3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Y4
+	VMOVUPS    (R12)(DX*1), Y5
+	VMOVUPS    (R12)(DX*2), Y6
+	VMOVUPS    (R12)(BX*1), Y7
+	LEAQ       (R12)(DX*4), R12
+	VPUNPCKLBW Y4, Y0, Y8
+	VPUNPCKHBW Y4, Y0, Y0
+	VPUNPCKLBW Y5, Y1, Y4
+	VPUNPCKHBW Y5, Y1, Y1
+	VPUNPCKLBW Y6, Y2, Y5
+	VPUNPCKHBW Y6, Y2, Y2
+	VPUNPCKLBW Y7, Y3, Y6
+	VPUNPCKHBW Y7, Y3, Y3
+	VPUNPCKLBW Y5, Y8, Y7
+	VPUNPCKHBW Y5, Y8, Y5
+	VPUNPCKLBW Y2, Y0, Y8
+	VPUNPCKHBW Y2, Y0, Y0
+	VPUNPCKLBW Y6, Y4, Y2
+	VPUNPCKHBW Y6, Y4, Y4
+	VPUNPCKLBW Y3, Y1, Y6
+	VPUNPCKHBW Y3, Y1, Y1
+	VPUNPCKLBW Y2, Y7, Y3
+	VPUNPCKHBW Y2, Y7, Y2
+	VPUNPCKLBW Y4, Y5, Y7
+	VPUNPCKHBW Y4, Y5, Y4
+	VPUNPCKLBW Y6, Y8, Y5
+	VPUNPCKHBW Y6, Y8, Y6
+	VPUNPCKLBW Y1, Y0, Y8
+	VPUNPCKHBW Y1, Y0, Y0
+	VMOVUPS    Y3, (R13)
+	VMOVUPS    Y2, 32(R13)
+	VMOVUPS    Y7, 64(R13)
+	VMOVUPS    Y4, 96(R13)
+	VMOVUPS    Y5, 128(R13)
+	VMOVUPS    Y6, 160(R13)
+	VMOVUPS    Y8, 192(R13)
+	VMOVUPS    Y0, 224(R13)
+	ADDQ       $0x00000100, R13
+	DECQ       R14
+	JNZ        group
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*1), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
+	JZ         store
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+
+store:
+	MOVQ $0x00000008, R14
+	LEAQ 63(SP), R13
+	ANDQ $-64, R13
+
+column:
+	VMOVUPS    (R13), Y0
+	VMOVUPS    256(R13), Y1
+	VMOVUPS    512(R13), Y2
+	VMOVUPS    768(R13), Y3
+	MOVQ       R12, R15
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VPERM2F128 $0x20, Y1, Y4, Y3
+	VPERM2F128 $0x31, Y1, Y4, Y1
+	VPERM2F128 $0x20, Y2, Y0, Y4
+	VPERM2F128 $0x31, Y2, Y0, Y0
+	VMOVUPS    Y3, (R15)
+	VMOVUPS    Y4, (R15)(AX*1)
+	LEAQ       (R15)(AX*8), R15
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Y1, (R15)
+	VMOVUPS    Y0, (R15)(AX*1)
+	LEAQ       (R12)(AX*2), R12
+	ADDQ       $0x00000020, R13
+	DECQ       R14
+	JNZ        column
+	CMPQ       R10, R11
+	JLT        along_a
+	CMPQ       R8, R9
+	JLT        along_b
+	VZEROUPPER
+	RET
+
+// func copyBlocks2YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·copyBlocks2YMM(SB), $576-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ next+56(FP), SI
+	XORQ DI, DI
+	MOVQ nb+40(FP), R9
+	SUBQ $0x10, R9
+	MOVQ $-16, R8
+
+along_b:
+	ADDQ    $0x10, R8
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x10, R11
+	MOVQ    $-16, R10
+
+along_a:
+	ADDQ    $0x10, R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R12
+	IMULQ   DX, R12
+	ADDQ    src+8(FP), R12
+	LEAQ    (R12)(R8*2), R12
+	MOVQ    $0x00000002, R14
+	LEAQ    63(SP), R13
+	ANDQ    $-64, R13
+
+group:
+	TESTQ      SI, SI
+	JZ         load
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_1:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_2:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_3:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_4:
+load:
+	VMOVUPS    (R12), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	VMOVUPS    (R12)(DX*2), Y2
+	VMOVUPS    (R12)(BX*1), Y3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Y4
+	VMOVUPS    (R12)(DX*1), Y5
+	VMOVUPS    (R12)(DX*2), Y6
+	VMOVUPS    (R12)(BX*1), Y7
+	LEAQ       (R12)(DX*4), R12
+	VPUNPCKLWD Y4, Y0, Y8
+	VPUNPCKHWD Y4, Y0, Y0
+	VPUNPCKLWD Y5, Y1, Y4
+	VPUNPCKHWD Y5, Y1, Y1
+	VPUNPCKLWD Y6, Y2, Y5
+	VPUNPCKHWD Y6, Y2, Y2
+	VPUNPCKLWD Y7, Y3, Y6
+	VPUNPCKHWD Y7, Y3, Y3
+	VPUNPCKLWD Y5, Y8, Y7
+	VPUNPCKHWD Y5, Y8, Y5
+	VPUNPCKLWD Y2, Y0, Y8
+	VPUNPCKHWD Y2, Y0, Y0
+	VPUNPCKLWD Y6, Y4, Y2
+	VPUNPCKHWD Y6, Y4, Y4
+	VPUNPCKLWD Y3, Y1, Y6
+	VPUNPCKHWD Y3, Y1, Y1
+	VPUNPCKLWD Y2, Y7, Y3
+	VPUNPCKHWD Y2, Y7, Y2
+	VPUNPCKLWD Y4, Y5, Y7
+	VPUNPCKHWD Y4, Y5, Y4
+	VPUNPCKLWD Y6, Y8, Y5
+	VPUNPCKHWD Y6, Y8, Y6
+	VPUNPCKLWD Y1, Y0, Y8
+	VPUNPCKHWD Y1, Y0, Y0
+	VMOVUPS    Y3, (R13)
+	VMOVUPS    Y2, 32(R13)
+	VMOVUPS    Y7, 64(R13)
+	VMOVUPS    Y4, 96(R13)
+	VMOVUPS    Y5, 128(R13)
+	VMOVUPS    Y6, 160(R13)
+	VMOVUPS    Y8, 192(R13)
+	VMOVUPS    Y0, 224(R13)
+	ADDQ       $0x00000100, R13
+	DECQ       R14
+	JNZ        group
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*2), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
+	JZ         store
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+
+store:
+	MOVQ $0x00000008, R14
+	LEAQ 63(SP), R13
+	ANDQ $-64, R13
+
+column:
+	VMOVUPS    (R13), Y0
+	VMOVUPS    256(R13), Y1
+	MOVQ       R12, R15
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VMOVUPS    Y2, (R15)
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Y0, (R15)
+	LEAQ       (R12)(AX*1), R12
+	ADDQ       $0x00000020, R13
+	DECQ       R14
+	JNZ        column
+	CMPQ       R10, R11
+	JLT        along_a
+	CMPQ       R8, R9
+	JLT        along_b
+	VZEROUPPER
+	RET
+
 // func copyBlocks4YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·copyBlocks4YMM(SB), NOSPLIT, $0-80
@@ -19,20 +384,14 @@ along_b:
 	ADDQ    $0x08, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x04, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x08, R13
-	MOVQ    $-8, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x08, R11
+	MOVQ    $-8, R10
 
 along_a:
-	ADDQ       $0x08, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x08, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -54,18 +413,19 @@ swept_1:
 
 swept_2:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Y0
-	VMOVUPS    (R14)(DX*1), Y1
-	VMOVUPS    (R14)(DX*2), Y2
-	VMOVUPS    (R14)(BX*1), Y3
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Y4
-	VMOVUPS    (R14)(DX*1), Y5
-	VMOVUPS    (R14)(DX*2), Y6
-	VMOVUPS    (R14)(BX*1), Y7
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*4), R12
+	VMOVUPS    (R12), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	VMOVUPS    (R12)(DX*2), Y2
+	VMOVUPS    (R12)(BX*1), Y3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Y4
+	VMOVUPS    (R12)(DX*1), Y5
+	VMOVUPS    (R12)(DX*2), Y6
+	VMOVUPS    (R12)(BX*1), Y7
 	VUNPCKLPS  Y2, Y0, Y8
 	VUNPCKHPS  Y2, Y0, Y0
 	VUNPCKLPS  Y3, Y1, Y2
@@ -90,33 +450,35 @@ load:
 	VPERM2F128 $0x31, Y6, Y8, Y6
 	VPERM2F128 $0x20, Y4, Y0, Y8
 	VPERM2F128 $0x31, Y4, Y0, Y0
-	IMUL3Q     $0x04, R12, R14
-	ADDQ       R10, R14
-	MOVQ       dstAhead+48(FP), R15
-	TESTQ      R15, R15
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*4), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
 	JZ         store
-	ADDQ       R14, R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
-	LEAQ       (R15)(AX*4), R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
 
 store:
-	VMOVUPS Y5, (R14)
-	VMOVUPS Y7, (R14)(AX*1)
-	VMOVUPS Y2, (R14)(AX*2)
-	VMOVUPS Y8, (R14)(CX*1)
-	LEAQ    (R14)(AX*4), R14
-	VMOVUPS Y3, (R14)
-	VMOVUPS Y1, (R14)(AX*1)
-	VMOVUPS Y6, (R14)(AX*2)
-	VMOVUPS Y0, (R14)(CX*1)
-	CMPQ    R12, R13
+	VMOVUPS Y5, (R12)
+	VMOVUPS Y7, (R12)(AX*1)
+	VMOVUPS Y2, (R12)(AX*2)
+	VMOVUPS Y8, (R12)(CX*1)
+	LEAQ    (R12)(AX*4), R12
+	VMOVUPS Y3, (R12)
+	VMOVUPS Y1, (R12)(AX*1)
+	VMOVUPS Y6, (R12)(AX*2)
+	VMOVUPS Y0, (R12)(CX*1)
+	CMPQ    R10, R11
 	JLT     along_a
 	CMPQ    R8, R9
 	JLT     along_b
@@ -140,20 +502,14 @@ along_b:
 	ADDQ    $0x04, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x08, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x04, R13
-	MOVQ    $-4, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x04, R11
+	MOVQ    $-4, R10
 
 along_a:
-	ADDQ       $0x04, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x04, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -166,13 +522,14 @@ along_a:
 
 swept_1:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Y0
-	VMOVUPS    (R14)(DX*1), Y1
-	VMOVUPS    (R14)(DX*2), Y2
-	VMOVUPS    (R14)(BX*1), Y3
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*8), R12
+	VMOVUPS    (R12), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	VMOVUPS    (R12)(DX*2), Y2
+	VMOVUPS    (R12)(BX*1), Y3
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
 	VUNPCKLPD  Y3, Y2, Y1
@@ -181,23 +538,25 @@ load:
 	VPERM2F128 $0x31, Y1, Y4, Y1
 	VPERM2F128 $0x20, Y2, Y0, Y4
 	VPERM2F128 $0x31, Y2, Y0, Y0
-	IMUL3Q     $0x08, R12, R14
-	ADDQ       R10, R14
-	MOVQ       dstAhead+48(FP), R15
-	TESTQ      R15, R15
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*8), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
 	JZ         store
-	ADDQ       R14, R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
 
 store:
-	VMOVUPS Y3, (R14)
-	VMOVUPS Y4, (R14)(AX*1)
-	VMOVUPS Y1, (R14)(AX*2)
-	VMOVUPS Y0, (R14)(CX*1)
-	CMPQ    R12, R13
+	VMOVUPS Y3, (R12)
+	VMOVUPS Y4, (R12)(AX*1)
+	VMOVUPS Y1, (R12)(AX*2)
+	VMOVUPS Y0, (R12)(CX*1)
+	CMPQ    R10, R11
 	JLT     along_a
 	CMPQ    R8, R9
 	JLT     along_b
@@ -221,20 +580,14 @@ along_b:
 	ADDQ    $0x02, SI
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
-	MOVQ    SI, R8
-	MOVQ    SI, R9
-	IMULQ   AX, R8
-	ADDQ    dst+0(FP), R8
-	IMUL3Q  $0x10, R9, R9
-	ADDQ    src+8(FP), R9
-	MOVQ    na+32(FP), R11
-	SUBQ    $0x02, R11
-	MOVQ    $-2, R10
+	MOVQ    na+32(FP), R9
+	SUBQ    $0x02, R9
+	MOVQ    $-2, R8
 
 along_a:
-	ADDQ       $0x02, R10
-	CMPQ       R10, R11
-	CMOVQGT    R11, R10
+	ADDQ       $0x02, R8
+	CMPQ       R8, R9
+	CMOVQGT    R9, R8
 	TESTQ      DX, DX
 	JZ         load
 	PREFETCHT0 (DX)(BX*1)
@@ -246,26 +599,31 @@ along_a:
 
 swept_1:
 load:
-	MOVQ       R10, R12
-	IMULQ      CX, R12
-	ADDQ       R9, R12
-	VMOVUPS    (R12), Y0
-	VMOVUPS    (R12)(CX*1), Y1
+	MOVQ       R8, R10
+	IMULQ      CX, R10
+	ADDQ       src+8(FP), R10
+	LEAQ       (R10)(SI*8), R10
+	LEAQ       (R10)(SI*8), R10
+	VMOVUPS    (R10), Y0
+	VMOVUPS    (R10)(CX*1), Y1
 	VPERM2F128 $0x20, Y1, Y0, Y2
 	VPERM2F128 $0x31, Y1, Y0, Y0
-	IMUL3Q     $0x10, R10, R12
-	ADDQ       R8, R12
-	MOVQ       dstAhead+48(FP), R13
-	TESTQ      R13, R13
+	MOVQ       SI, R10
+	IMULQ      AX, R10
+	ADDQ       dst+0(FP), R10
+	LEAQ       (R10)(R8*8), R10
+	LEAQ       (R10)(R8*8), R10
+	MOVQ       dstAhead+48(FP), R11
+	TESTQ      R11, R11
 	JZ         store
-	ADDQ       R12, R13
-	PREFETCHT0 (R13)
-	PREFETCHT0 (R13)(AX*1)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R11)(AX*1)
 
 store:
-	VMOVUPS Y2, (R12)
-	VMOVUPS Y0, (R12)(AX*1)
-	CMPQ    R10, R11
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y0, (R10)(AX*1)
+	CMPQ    R8, R9
 	JLT     along_a
 	CMPQ    SI, DI
 	JLT     along_b
@@ -453,6 +811,301 @@ tail_done:
 	VZEROUPPER
 	RET
 
+// func streamBlocks1YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·streamBlocks1YMM(SB), $1088-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), CX
+	LEAQ (CX)(CX*2), DX
+	MOVQ next+56(FP), BX
+	XORQ SI, SI
+	MOVQ nb+40(FP), R8
+	SUBQ $0x20, R8
+	MOVQ $-32, DI
+
+along_b:
+	ADDQ    $0x20, DI
+	CMPQ    DI, R8
+	CMOVQGT R8, DI
+	MOVQ    na+32(FP), R10
+	SUBQ    $0x20, R10
+	MOVQ    $-32, R9
+
+along_a:
+	ADDQ    $0x20, R9
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	MOVQ    R9, R11
+	IMULQ   CX, R11
+	ADDQ    src+8(FP), R11
+	LEAQ    (R11)(DI*1), R11
+	MOVQ    $0x00000004, R13
+	LEAQ    63(SP), R12
+	ANDQ    $-64, R12
+
+group:
+	TESTQ      BX, BX
+	JZ         load
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_2:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_3:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_4:
+load:
+	VMOVUPS    (R11), Y0
+	VMOVUPS    (R11)(CX*1), Y1
+	VMOVUPS    (R11)(CX*2), Y2
+	VMOVUPS    (R11)(DX*1), Y3
+	LEAQ       (R11)(CX*4), R11
+	VMOVUPS    (R11), Y4
+	VMOVUPS    (R11)(CX*1), Y5
+	VMOVUPS    (R11)(CX*2), Y6
+	VMOVUPS    (R11)(DX*1), Y7
+	LEAQ       (R11)(CX*4), R11
+	VPUNPCKLBW Y4, Y0, Y8
+	VPUNPCKHBW Y4, Y0, Y0
+	VPUNPCKLBW Y5, Y1, Y4
+	VPUNPCKHBW Y5, Y1, Y1
+	VPUNPCKLBW Y6, Y2, Y5
+	VPUNPCKHBW Y6, Y2, Y2
+	VPUNPCKLBW Y7, Y3, Y6
+	VPUNPCKHBW Y7, Y3, Y3
+	VPUNPCKLBW Y5, Y8, Y7
+	VPUNPCKHBW Y5, Y8, Y5
+	VPUNPCKLBW Y2, Y0, Y8
+	VPUNPCKHBW Y2, Y0, Y0
+	VPUNPCKLBW Y6, Y4, Y2
+	VPUNPCKHBW Y6, Y4, Y4
+	VPUNPCKLBW Y3, Y1, Y6
+	VPUNPCKHBW Y3, Y1, Y1
+	VPUNPCKLBW Y2, Y7, Y3
+	VPUNPCKHBW Y2, Y7, Y2
+	VPUNPCKLBW Y4, Y5, Y7
+	VPUNPCKHBW Y4, Y5, Y4
+	VPUNPCKLBW Y6, Y8, Y5
+	VPUNPCKHBW Y6, Y8, Y6
+	VPUNPCKLBW Y1, Y0, Y8
+	VPUNPCKHBW Y1, Y0, Y0
+	VMOVUPS    Y3, (R12)
+	VMOVUPS    Y2, 32(R12)
+	VMOVUPS    Y7, 64(R12)
+	VMOVUPS    Y4, 96(R12)
+	VMOVUPS    Y5, 128(R12)
+	VMOVUPS    Y6, 160(R12)
+	VMOVUPS    Y8, 192(R12)
+	VMOVUPS    Y0, 224(R12)
+	ADDQ       $0x00000100, R12
+	DECQ       R13
+	JNZ        group
+	MOVQ       DI, R11
+	IMULQ      AX, R11
+	ADDQ       dst+0(FP), R11
+	LEAQ       (R11)(R9*1), R11
+	MOVQ       $0x00000008, R13
+	LEAQ       63(SP), R12
+	ANDQ       $-64, R12
+
+column:
+	VMOVUPS    (R12), Y0
+	VMOVUPS    256(R12), Y1
+	VMOVUPS    512(R12), Y2
+	VMOVUPS    768(R12), Y3
+	MOVQ       R11, R14
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y0
+	VUNPCKLPD  Y3, Y2, Y1
+	VUNPCKHPD  Y3, Y2, Y2
+	VPERM2F128 $0x20, Y1, Y4, Y3
+	VPERM2F128 $0x31, Y1, Y4, Y1
+	VPERM2F128 $0x20, Y2, Y0, Y4
+	VPERM2F128 $0x31, Y2, Y0, Y0
+	VMOVNTPS   Y3, (R14)
+	VMOVNTPS   Y4, (R14)(AX*1)
+	LEAQ       (R14)(AX*8), R14
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Y1, (R14)
+	VMOVNTPS   Y0, (R14)(AX*1)
+	LEAQ       (R11)(AX*2), R11
+	ADDQ       $0x00000020, R12
+	DECQ       R13
+	JNZ        column
+	CMPQ       R9, R10
+	JLT        along_a
+	CMPQ       DI, R8
+	JLT        along_b
+	VZEROUPPER
+	RET
+
+// func streamBlocks2YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·streamBlocks2YMM(SB), $576-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), CX
+	LEAQ (CX)(CX*2), DX
+	MOVQ next+56(FP), BX
+	XORQ SI, SI
+	MOVQ nb+40(FP), R8
+	SUBQ $0x10, R8
+	MOVQ $-16, DI
+
+along_b:
+	ADDQ    $0x10, DI
+	CMPQ    DI, R8
+	CMOVQGT R8, DI
+	MOVQ    na+32(FP), R10
+	SUBQ    $0x10, R10
+	MOVQ    $-16, R9
+
+along_a:
+	ADDQ    $0x10, R9
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	MOVQ    R9, R11
+	IMULQ   CX, R11
+	ADDQ    src+8(FP), R11
+	LEAQ    (R11)(DI*2), R11
+	MOVQ    $0x00000002, R13
+	LEAQ    63(SP), R12
+	ANDQ    $-64, R12
+
+group:
+	TESTQ      BX, BX
+	JZ         load
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_2:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_3:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_4:
+load:
+	VMOVUPS    (R11), Y0
+	VMOVUPS    (R11)(CX*1), Y1
+	VMOVUPS    (R11)(CX*2), Y2
+	VMOVUPS    (R11)(DX*1), Y3
+	LEAQ       (R11)(CX*4), R11
+	VMOVUPS    (R11), Y4
+	VMOVUPS    (R11)(CX*1), Y5
+	VMOVUPS    (R11)(CX*2), Y6
+	VMOVUPS    (R11)(DX*1), Y7
+	LEAQ       (R11)(CX*4), R11
+	VPUNPCKLWD Y4, Y0, Y8
+	VPUNPCKHWD Y4, Y0, Y0
+	VPUNPCKLWD Y5, Y1, Y4
+	VPUNPCKHWD Y5, Y1, Y1
+	VPUNPCKLWD Y6, Y2, Y5
+	VPUNPCKHWD Y6, Y2, Y2
+	VPUNPCKLWD Y7, Y3, Y6
+	VPUNPCKHWD Y7, Y3, Y3
+	VPUNPCKLWD Y5, Y8, Y7
+	VPUNPCKHWD Y5, Y8, Y5
+	VPUNPCKLWD Y2, Y0, Y8
+	VPUNPCKHWD Y2, Y0, Y0
+	VPUNPCKLWD Y6, Y4, Y2
+	VPUNPCKHWD Y6, Y4, Y4
+	VPUNPCKLWD Y3, Y1, Y6
+	VPUNPCKHWD Y3, Y1, Y1
+	VPUNPCKLWD Y2, Y7, Y3
+	VPUNPCKHWD Y2, Y7, Y2
+	VPUNPCKLWD Y4, Y5, Y7
+	VPUNPCKHWD Y4, Y5, Y4
+	VPUNPCKLWD Y6, Y8, Y5
+	VPUNPCKHWD Y6, Y8, Y6
+	VPUNPCKLWD Y1, Y0, Y8
+	VPUNPCKHWD Y1, Y0, Y0
+	VMOVUPS    Y3, (R12)
+	VMOVUPS    Y2, 32(R12)
+	VMOVUPS    Y7, 64(R12)
+	VMOVUPS    Y4, 96(R12)
+	VMOVUPS    Y5, 128(R12)
+	VMOVUPS    Y6, 160(R12)
+	VMOVUPS    Y8, 192(R12)
+	VMOVUPS    Y0, 224(R12)
+	ADDQ       $0x00000100, R12
+	DECQ       R13
+	JNZ        group
+	MOVQ       DI, R11
+	IMULQ      AX, R11
+	ADDQ       dst+0(FP), R11
+	LEAQ       (R11)(R9*2), R11
+	MOVQ       $0x00000008, R13
+	LEAQ       63(SP), R12
+	ANDQ       $-64, R12
+
+column:
+	VMOVUPS    (R12), Y0
+	VMOVUPS    256(R12), Y1
+	MOVQ       R11, R14
+	VPERM2F128 $0x20, Y1, Y0, Y2
+	VPERM2F128 $0x31, Y1, Y0, Y0
+	VMOVNTPS   Y2, (R14)
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Y0, (R14)
+	LEAQ       (R11)(AX*1), R11
+	ADDQ       $0x00000020, R12
+	DECQ       R13
+	JNZ        column
+	CMPQ       R9, R10
+	JLT        along_a
+	CMPQ       DI, R8
+	JLT        along_b
+	VZEROUPPER
+	RET
+
 // func streamBlocks4YMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·streamBlocks4YMM(SB), NOSPLIT, $0-80
@@ -470,20 +1123,14 @@ along_b:
 	ADDQ    $0x08, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x04, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x08, R13
-	MOVQ    $-8, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x08, R11
+	MOVQ    $-8, R10
 
 along_a:
-	ADDQ       $0x08, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x08, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -505,18 +1152,19 @@ swept_1:
 
 swept_2:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Y0
-	VMOVUPS    (R14)(DX*1), Y1
-	VMOVUPS    (R14)(DX*2), Y2
-	VMOVUPS    (R14)(BX*1), Y3
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Y4
-	VMOVUPS    (R14)(DX*1), Y5
-	VMOVUPS    (R14)(DX*2), Y6
-	VMOVUPS    (R14)(BX*1), Y7
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*4), R12
+	VMOVUPS    (R12), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	VMOVUPS    (R12)(DX*2), Y2
+	VMOVUPS    (R12)(BX*1), Y3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Y4
+	VMOVUPS    (R12)(DX*1), Y5
+	VMOVUPS    (R12)(DX*2), Y6
+	VMOVUPS    (R12)(BX*1), Y7
 	VUNPCKLPS  Y2, Y0, Y8
 	VUNPCKHPS  Y2, Y0, Y0
 	VUNPCKLPS  Y3, Y1, Y2
@@ -541,18 +1189,20 @@ load:
 	VPERM2F128 $0x31, Y6, Y8, Y6
 	VPERM2F128 $0x20, Y4, Y0, Y8
 	VPERM2F128 $0x31, Y4, Y0, Y0
-	IMUL3Q     $0x04, R12, R14
-	ADDQ       R10, R14
-	VMOVNTPS   Y5, (R14)
-	VMOVNTPS   Y7, (R14)(AX*1)
-	VMOVNTPS   Y2, (R14)(AX*2)
-	VMOVNTPS   Y8, (R14)(CX*1)
-	LEAQ       (R14)(AX*4), R14
-	VMOVNTPS   Y3, (R14)
-	VMOVNTPS   Y1, (R14)(AX*1)
-	VMOVNTPS   Y6, (R14)(AX*2)
-	VMOVNTPS   Y0, (R14)(CX*1)
-	CMPQ       R12, R13
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*4), R12
+	VMOVNTPS   Y5, (R12)
+	VMOVNTPS   Y7, (R12)(AX*1)
+	VMOVNTPS   Y2, (R12)(AX*2)
+	VMOVNTPS   Y8, (R12)(CX*1)
+	LEAQ       (R12)(AX*4), R12
+	VMOVNTPS   Y3, (R12)
+	VMOVNTPS   Y1, (R12)(AX*1)
+	VMOVNTPS   Y6, (R12)(AX*2)
+	VMOVNTPS   Y0, (R12)(CX*1)
+	CMPQ       R10, R11
 	JLT        along_a
 	CMPQ       R8, R9
 	JLT        along_b
@@ -576,20 +1226,14 @@ along_b:
 	ADDQ    $0x04, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x08, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x04, R13
-	MOVQ    $-4, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x04, R11
+	MOVQ    $-4, R10
 
 along_a:
-	ADDQ       $0x04, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x04, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -602,13 +1246,14 @@ along_a:
 
 swept_1:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Y0
-	VMOVUPS    (R14)(DX*1), Y1
-	VMOVUPS    (R14)(DX*2), Y2
-	VMOVUPS    (R14)(BX*1), Y3
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*8), R12
+	VMOVUPS    (R12), Y0
+	VMOVUPS    (R12)(DX*1), Y1
+	VMOVUPS    (R12)(DX*2), Y2
+	VMOVUPS    (R12)(BX*1), Y3
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
 	VUNPCKLPD  Y3, Y2, Y1
@@ -617,13 +1262,15 @@ load:
 	VPERM2F128 $0x31, Y1, Y4, Y1
 	VPERM2F128 $0x20, Y2, Y0, Y4
 	VPERM2F128 $0x31, Y2, Y0, Y0
-	IMUL3Q     $0x08, R12, R14
-	ADDQ       R10, R14
-	VMOVNTPS   Y3, (R14)
-	VMOVNTPS   Y4, (R14)(AX*1)
-	VMOVNTPS   Y1, (R14)(AX*2)
-	VMOVNTPS   Y0, (R14)(CX*1)
-	CMPQ       R12, R13
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*8), R12
+	VMOVNTPS   Y3, (R12)
+	VMOVNTPS   Y4, (R12)(AX*1)
+	VMOVNTPS   Y1, (R12)(AX*2)
+	VMOVNTPS   Y0, (R12)(CX*1)
+	CMPQ       R10, R11
 	JLT        along_a
 	CMPQ       R8, R9
 	JLT        along_b
@@ -647,20 +1294,14 @@ along_b:
 	ADDQ    $0x02, SI
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
-	MOVQ    SI, R8
-	MOVQ    SI, R9
-	IMULQ   AX, R8
-	ADDQ    dst+0(FP), R8
-	IMUL3Q  $0x10, R9, R9
-	ADDQ    src+8(FP), R9
-	MOVQ    na+32(FP), R11
-	SUBQ    $0x02, R11
-	MOVQ    $-2, R10
+	MOVQ    na+32(FP), R9
+	SUBQ    $0x02, R9
+	MOVQ    $-2, R8
 
 along_a:
-	ADDQ       $0x02, R10
-	CMPQ       R10, R11
-	CMOVQGT    R11, R10
+	ADDQ       $0x02, R8
+	CMPQ       R8, R9
+	CMOVQGT    R9, R8
 	TESTQ      DX, DX
 	JZ         load
 	PREFETCHT0 (DX)(BX*1)
@@ -672,18 +1313,23 @@ along_a:
 
 swept_1:
 load:
-	MOVQ       R10, R12
-	IMULQ      CX, R12
-	ADDQ       R9, R12
-	VMOVUPS    (R12), Y0
-	VMOVUPS    (R12)(CX*1), Y1
+	MOVQ       R8, R10
+	IMULQ      CX, R10
+	ADDQ       src+8(FP), R10
+	LEAQ       (R10)(SI*8), R10
+	LEAQ       (R10)(SI*8), R10
+	VMOVUPS    (R10), Y0
+	VMOVUPS    (R10)(CX*1), Y1
 	VPERM2F128 $0x20, Y1, Y0, Y2
 	VPERM2F128 $0x31, Y1, Y0, Y0
-	IMUL3Q     $0x10, R10, R12
-	ADDQ       R8, R12
-	VMOVNTPS   Y2, (R12)
-	VMOVNTPS   Y0, (R12)(AX*1)
-	CMPQ       R10, R11
+	MOVQ       SI, R10
+	IMULQ      AX, R10
+	ADDQ       dst+0(FP), R10
+	LEAQ       (R10)(R8*8), R10
+	LEAQ       (R10)(R8*8), R10
+	VMOVNTPS   Y2, (R10)
+	VMOVNTPS   Y0, (R10)(AX*1)
+	CMPQ       R8, R9
 	JLT        along_a
 	CMPQ       SI, DI
 	JLT        along_b
@@ -1141,6 +1787,535 @@ tail_done:
 	VZEROUPPER
 	RET
 
+// func copyBlocks1ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·copyBlocks1ZMM(SB), $4160-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ next+56(FP), SI
+	XORQ DI, DI
+	MOVQ nb+40(FP), R9
+	SUBQ $0x40, R9
+	MOVQ $-64, R8
+
+along_b:
+	ADDQ    $0x40, R8
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x40, R11
+	MOVQ    $-64, R10
+
+along_a:
+	ADDQ    $0x40, R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R12
+	IMULQ   DX, R12
+	ADDQ    src+8(FP), R12
+	LEAQ    (R12)(R8*1), R12
+	MOVQ    $0x00000008, R14
+	LEAQ    63(SP), R13
+	ANDQ    $-64, R13
+
+group:
+	TESTQ      SI, SI
+	JZ         load
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_1:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_2:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_3:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_4:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_5
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_5:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_6
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_6:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_7
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_7:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_8
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_8:
+load:
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z4
+	VMOVUPS    (R12)(DX*1), Z5
+	VMOVUPS    (R12)(DX*2), Z6
+	VMOVUPS    (R12)(BX*1), Z7
+	LEAQ       (R12)(DX*4), R12
+	VPUNPCKLBW Z4, Z0, Z8
+	VPUNPCKHBW Z4, Z0, Z0
+	VPUNPCKLBW Z5, Z1, Z4
+	VPUNPCKHBW Z5, Z1, Z1
+	VPUNPCKLBW Z6, Z2, Z5
+	VPUNPCKHBW Z6, Z2, Z2
+	VPUNPCKLBW Z7, Z3, Z6
+	VPUNPCKHBW Z7, Z3, Z3
+	VPUNPCKLBW Z5, Z8, Z7
+	VPUNPCKHBW Z5, Z8, Z5
+	VPUNPCKLBW Z2, Z0, Z8
+	VPUNPCKHBW Z2, Z0, Z0
+	VPUNPCKLBW Z6, Z4, Z2
+	VPUNPCKHBW Z6, Z4, Z4
+	VPUNPCKLBW Z3, Z1, Z6
+	VPUNPCKHBW Z3, Z1, Z1
+	VPUNPCKLBW Z2, Z7, Z3
+	VPUNPCKHBW Z2, Z7, Z2
+	VPUNPCKLBW Z4, Z5, Z7
+	VPUNPCKHBW Z4, Z5, Z4
+	VPUNPCKLBW Z6, Z8, Z5
+	VPUNPCKHBW Z6, Z8, Z6
+	VPUNPCKLBW Z1, Z0, Z8
+	VPUNPCKHBW Z1, Z0, Z0
+	VMOVUPS    Z3, (R13)
+	VMOVUPS    Z2, 64(R13)
+	VMOVUPS    Z7, 128(R13)
+	VMOVUPS    Z4, 192(R13)
+	VMOVUPS    Z5, 256(R13)
+	VMOVUPS    Z6, 320(R13)
+	VMOVUPS    Z8, 384(R13)
+	VMOVUPS    Z0, 448(R13)
+	ADDQ       $0x00000200, R13
+	DECQ       R14
+	JNZ        group
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*1), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
+	JZ         store
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+
+store:
+	MOVQ $0x00000008, R14
+	LEAQ 63(SP), R13
+	ANDQ $-64, R13
+
+column:
+	VMOVUPS    (R13), Z0
+	VMOVUPS    512(R13), Z1
+	VMOVUPS    1024(R13), Z2
+	VMOVUPS    1536(R13), Z3
+	VMOVUPS    2048(R13), Z4
+	VMOVUPS    2560(R13), Z5
+	VMOVUPS    3072(R13), Z6
+	VMOVUPS    3584(R13), Z7
+	MOVQ       R12, R15
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VMOVUPS    Z5, (R15)
+	VMOVUPS    Z6, (R15)(AX*1)
+	LEAQ       (R15)(AX*8), R15
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Z8, (R15)
+	VMOVUPS    Z3, (R15)(AX*1)
+	LEAQ       (R15)(AX*8), R15
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Z7, (R15)
+	VMOVUPS    Z2, (R15)(AX*1)
+	LEAQ       (R15)(AX*8), R15
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Z1, (R15)
+	VMOVUPS    Z0, (R15)(AX*1)
+	LEAQ       (R12)(AX*2), R12
+	ADDQ       $0x00000040, R13
+	DECQ       R14
+	JNZ        column
+	CMPQ       R10, R11
+	JLT        along_a
+	CMPQ       R8, R9
+	JLT        along_b
+	VZEROUPPER
+	RET
+
+// func copyBlocks2ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·copyBlocks2ZMM(SB), $2112-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ next+56(FP), SI
+	XORQ DI, DI
+	MOVQ nb+40(FP), R9
+	SUBQ $0x20, R9
+	MOVQ $-32, R8
+
+along_b:
+	ADDQ    $0x20, R8
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x20, R11
+	MOVQ    $-32, R10
+
+along_a:
+	ADDQ    $0x20, R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R12
+	IMULQ   DX, R12
+	ADDQ    src+8(FP), R12
+	LEAQ    (R12)(R8*2), R12
+	MOVQ    $0x00000004, R14
+	LEAQ    63(SP), R13
+	ANDQ    $-64, R13
+
+group:
+	TESTQ      SI, SI
+	JZ         load
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_1:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_2:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_3:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_4:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_5
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_5:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_6
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_6:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_7
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_7:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_8
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_8:
+load:
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z4
+	VMOVUPS    (R12)(DX*1), Z5
+	VMOVUPS    (R12)(DX*2), Z6
+	VMOVUPS    (R12)(BX*1), Z7
+	LEAQ       (R12)(DX*4), R12
+	VPUNPCKLWD Z4, Z0, Z8
+	VPUNPCKHWD Z4, Z0, Z0
+	VPUNPCKLWD Z5, Z1, Z4
+	VPUNPCKHWD Z5, Z1, Z1
+	VPUNPCKLWD Z6, Z2, Z5
+	VPUNPCKHWD Z6, Z2, Z2
+	VPUNPCKLWD Z7, Z3, Z6
+	VPUNPCKHWD Z7, Z3, Z3
+	VPUNPCKLWD Z5, Z8, Z7
+	VPUNPCKHWD Z5, Z8, Z5
+	VPUNPCKLWD Z2, Z0, Z8
+	VPUNPCKHWD Z2, Z0, Z0
+	VPUNPCKLWD Z6, Z4, Z2
+	VPUNPCKHWD Z6, Z4, Z4
+	VPUNPCKLWD Z3, Z1, Z6
+	VPUNPCKHWD Z3, Z1, Z1
+	VPUNPCKLWD Z2, Z7, Z3
+	VPUNPCKHWD Z2, Z7, Z2
+	VPUNPCKLWD Z4, Z5, Z7
+	VPUNPCKHWD Z4, Z5, Z4
+	VPUNPCKLWD Z6, Z8, Z5
+	VPUNPCKHWD Z6, Z8, Z6
+	VPUNPCKLWD Z1, Z0, Z8
+	VPUNPCKHWD Z1, Z0, Z0
+	VMOVUPS    Z3, (R13)
+	VMOVUPS    Z2, 64(R13)
+	VMOVUPS    Z7, 128(R13)
+	VMOVUPS    Z4, 192(R13)
+	VMOVUPS    Z5, 256(R13)
+	VMOVUPS    Z6, 320(R13)
+	VMOVUPS    Z8, 384(R13)
+	VMOVUPS    Z0, 448(R13)
+	ADDQ       $0x00000200, R13
+	DECQ       R14
+	JNZ        group
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*2), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
+	JZ         store
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+
+store:
+	MOVQ $0x00000008, R14
+	LEAQ 63(SP), R13
+	ANDQ $-64, R13
+
+column:
+	VMOVUPS    (R13), Z0
+	VMOVUPS    512(R13), Z1
+	VMOVUPS    1024(R13), Z2
+	VMOVUPS    1536(R13), Z3
+	MOVQ       R12, R15
+	VSHUFF64X2 $0x88, Z1, Z0, Z4
+	VSHUFF64X2 $0xdd, Z1, Z0, Z0
+	VSHUFF64X2 $0x88, Z3, Z2, Z1
+	VSHUFF64X2 $0xdd, Z3, Z2, Z2
+	VSHUFF64X2 $0x88, Z1, Z4, Z3
+	VSHUFF64X2 $0xdd, Z1, Z4, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z4
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VMOVUPS    Z3, (R15)
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Z4, (R15)
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Z1, (R15)
+	LEAQ       (R15)(AX*8), R15
+	VMOVUPS    Z0, (R15)
+	LEAQ       (R12)(AX*1), R12
+	ADDQ       $0x00000040, R13
+	DECQ       R14
+	JNZ        column
+	CMPQ       R10, R11
+	JLT        along_a
+	CMPQ       R8, R9
+	JLT        along_b
+	VZEROUPPER
+	RET
+
 // func copyBlocks4ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·copyBlocks4ZMM(SB), NOSPLIT, $0-80
@@ -1158,20 +2333,14 @@ along_b:
 	ADDQ    $0x10, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x04, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x10, R13
-	MOVQ    $-16, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x10, R11
+	MOVQ    $-16, R10
 
 along_a:
-	ADDQ       $0x10, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x10, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -1247,28 +2416,29 @@ swept_7:
 
 swept_8:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(DX*1), Z1
-	VMOVUPS    (R14)(DX*2), Z2
-	VMOVUPS    (R14)(BX*1), Z3
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z4
-	VMOVUPS    (R14)(DX*1), Z5
-	VMOVUPS    (R14)(DX*2), Z6
-	VMOVUPS    (R14)(BX*1), Z7
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z8
-	VMOVUPS    (R14)(DX*1), Z9
-	VMOVUPS    (R14)(DX*2), Z10
-	VMOVUPS    (R14)(BX*1), Z11
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z12
-	VMOVUPS    (R14)(DX*1), Z13
-	VMOVUPS    (R14)(DX*2), Z14
-	VMOVUPS    (R14)(BX*1), Z15
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z4
+	VMOVUPS    (R12)(DX*1), Z5
+	VMOVUPS    (R12)(DX*2), Z6
+	VMOVUPS    (R12)(BX*1), Z7
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z8
+	VMOVUPS    (R12)(DX*1), Z9
+	VMOVUPS    (R12)(DX*2), Z10
+	VMOVUPS    (R12)(BX*1), Z11
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z12
+	VMOVUPS    (R12)(DX*1), Z13
+	VMOVUPS    (R12)(DX*2), Z14
+	VMOVUPS    (R12)(BX*1), Z15
 	VUNPCKLPS  Z2, Z0, Z16
 	VUNPCKHPS  Z2, Z0, Z0
 	VUNPCKLPS  Z3, Z1, Z2
@@ -1333,53 +2503,55 @@ load:
 	VSHUFF64X2 $0xdd, Z4, Z10, Z4
 	VSHUFF64X2 $0x88, Z8, Z0, Z10
 	VSHUFF64X2 $0xdd, Z8, Z0, Z0
-	IMUL3Q     $0x04, R12, R14
-	ADDQ       R10, R14
-	MOVQ       dstAhead+48(FP), R15
-	TESTQ      R15, R15
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*4), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
 	JZ         store
-	ADDQ       R14, R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
-	LEAQ       (R15)(AX*4), R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
-	LEAQ       (R15)(AX*4), R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
-	LEAQ       (R15)(AX*4), R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
 
 store:
-	VMOVUPS Z15, (R14)
-	VMOVUPS Z9, (R14)(AX*1)
-	VMOVUPS Z14, (R14)(AX*2)
-	VMOVUPS Z12, (R14)(CX*1)
-	LEAQ    (R14)(AX*4), R14
-	VMOVUPS Z13, (R14)
-	VMOVUPS Z11, (R14)(AX*1)
-	VMOVUPS Z16, (R14)(AX*2)
-	VMOVUPS Z10, (R14)(CX*1)
-	LEAQ    (R14)(AX*4), R14
-	VMOVUPS Z7, (R14)
-	VMOVUPS Z2, (R14)(AX*1)
-	VMOVUPS Z5, (R14)(AX*2)
-	VMOVUPS Z4, (R14)(CX*1)
-	LEAQ    (R14)(AX*4), R14
-	VMOVUPS Z3, (R14)
-	VMOVUPS Z1, (R14)(AX*1)
-	VMOVUPS Z6, (R14)(AX*2)
-	VMOVUPS Z0, (R14)(CX*1)
-	CMPQ    R12, R13
+	VMOVUPS Z15, (R12)
+	VMOVUPS Z9, (R12)(AX*1)
+	VMOVUPS Z14, (R12)(AX*2)
+	VMOVUPS Z12, (R12)(CX*1)
+	LEAQ    (R12)(AX*4), R12
+	VMOVUPS Z13, (R12)
+	VMOVUPS Z11, (R12)(AX*1)
+	VMOVUPS Z16, (R12)(AX*2)
+	VMOVUPS Z10, (R12)(CX*1)
+	LEAQ    (R12)(AX*4), R12
+	VMOVUPS Z7, (R12)
+	VMOVUPS Z2, (R12)(AX*1)
+	VMOVUPS Z5, (R12)(AX*2)
+	VMOVUPS Z4, (R12)(CX*1)
+	LEAQ    (R12)(AX*4), R12
+	VMOVUPS Z3, (R12)
+	VMOVUPS Z1, (R12)(AX*1)
+	VMOVUPS Z6, (R12)(AX*2)
+	VMOVUPS Z0, (R12)(CX*1)
+	CMPQ    R10, R11
 	JLT     along_a
 	CMPQ    R8, R9
 	JLT     along_b
@@ -1403,20 +2575,14 @@ along_b:
 	ADDQ    $0x08, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x08, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x08, R13
-	MOVQ    $-8, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x08, R11
+	MOVQ    $-8, R10
 
 along_a:
-	ADDQ       $0x08, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x08, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -1456,18 +2622,19 @@ swept_3:
 
 swept_4:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(DX*1), Z1
-	VMOVUPS    (R14)(DX*2), Z2
-	VMOVUPS    (R14)(BX*1), Z3
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z4
-	VMOVUPS    (R14)(DX*1), Z5
-	VMOVUPS    (R14)(DX*2), Z6
-	VMOVUPS    (R14)(BX*1), Z7
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*8), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z4
+	VMOVUPS    (R12)(DX*1), Z5
+	VMOVUPS    (R12)(DX*2), Z6
+	VMOVUPS    (R12)(BX*1), Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -1492,33 +2659,35 @@ load:
 	VSHUFF64X2 $0xdd, Z2, Z3, Z2
 	VSHUFF64X2 $0x88, Z4, Z0, Z3
 	VSHUFF64X2 $0xdd, Z4, Z0, Z0
-	IMUL3Q     $0x08, R12, R14
-	ADDQ       R10, R14
-	MOVQ       dstAhead+48(FP), R15
-	TESTQ      R15, R15
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*8), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
 	JZ         store
-	ADDQ       R14, R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
-	LEAQ       (R15)(AX*4), R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
 
 store:
-	VMOVUPS Z5, (R14)
-	VMOVUPS Z6, (R14)(AX*1)
-	VMOVUPS Z8, (R14)(AX*2)
-	VMOVUPS Z3, (R14)(CX*1)
-	LEAQ    (R14)(AX*4), R14
-	VMOVUPS Z7, (R14)
-	VMOVUPS Z2, (R14)(AX*1)
-	VMOVUPS Z1, (R14)(AX*2)
-	VMOVUPS Z0, (R14)(CX*1)
-	CMPQ    R12, R13
+	VMOVUPS Z5, (R12)
+	VMOVUPS Z6, (R12)(AX*1)
+	VMOVUPS Z8, (R12)(AX*2)
+	VMOVUPS Z3, (R12)(CX*1)
+	LEAQ    (R12)(AX*4), R12
+	VMOVUPS Z7, (R12)
+	VMOVUPS Z2, (R12)(AX*1)
+	VMOVUPS Z1, (R12)(AX*2)
+	VMOVUPS Z0, (R12)(CX*1)
+	CMPQ    R10, R11
 	JLT     along_a
 	CMPQ    R8, R9
 	JLT     along_b
@@ -1542,20 +2711,14 @@ along_b:
 	ADDQ    $0x04, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x10, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x04, R13
-	MOVQ    $-4, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x04, R11
+	MOVQ    $-4, R10
 
 along_a:
-	ADDQ       $0x04, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x04, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -1577,13 +2740,15 @@ swept_1:
 
 swept_2:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(DX*1), Z1
-	VMOVUPS    (R14)(DX*2), Z2
-	VMOVUPS    (R14)(BX*1), Z3
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*8), R12
+	LEAQ       (R12)(R8*8), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
 	VSHUFF64X2 $0x88, Z1, Z0, Z4
 	VSHUFF64X2 $0xdd, Z1, Z0, Z0
 	VSHUFF64X2 $0x88, Z3, Z2, Z1
@@ -1592,23 +2757,26 @@ load:
 	VSHUFF64X2 $0xdd, Z1, Z4, Z1
 	VSHUFF64X2 $0x88, Z2, Z0, Z4
 	VSHUFF64X2 $0xdd, Z2, Z0, Z0
-	IMUL3Q     $0x10, R12, R14
-	ADDQ       R10, R14
-	MOVQ       dstAhead+48(FP), R15
-	TESTQ      R15, R15
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*8), R12
+	LEAQ       (R12)(R10*8), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
 	JZ         store
-	ADDQ       R14, R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
 
 store:
-	VMOVUPS Z3, (R14)
-	VMOVUPS Z4, (R14)(AX*1)
-	VMOVUPS Z1, (R14)(AX*2)
-	VMOVUPS Z0, (R14)(CX*1)
-	CMPQ    R12, R13
+	VMOVUPS Z3, (R12)
+	VMOVUPS Z4, (R12)(AX*1)
+	VMOVUPS Z1, (R12)(AX*2)
+	VMOVUPS Z0, (R12)(CX*1)
+	CMPQ    R10, R11
 	JLT     along_a
 	CMPQ    R8, R9
 	JLT     along_b
@@ -1794,6 +2962,405 @@ tail_done:
 	VZEROUPPER
 	RET
 
+// func streamBlocks1ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·streamBlocks1ZMM(SB), $4160-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), CX
+	LEAQ (CX)(CX*2), DX
+	MOVQ next+56(FP), BX
+	XORQ SI, SI
+	MOVQ nb+40(FP), R8
+	SUBQ $0x40, R8
+	MOVQ $-64, DI
+
+along_b:
+	ADDQ    $0x40, DI
+	CMPQ    DI, R8
+	CMOVQGT R8, DI
+	MOVQ    na+32(FP), R10
+	SUBQ    $0x40, R10
+	MOVQ    $-64, R9
+
+along_a:
+	ADDQ    $0x40, R9
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	MOVQ    R9, R11
+	IMULQ   CX, R11
+	ADDQ    src+8(FP), R11
+	LEAQ    (R11)(DI*1), R11
+	MOVQ    $0x00000008, R13
+	LEAQ    63(SP), R12
+	ANDQ    $-64, R12
+
+group:
+	TESTQ      BX, BX
+	JZ         load
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_2:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_3:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_4:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_5
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_5:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_6
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_6:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_7
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_7:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_8
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_8:
+load:
+	VMOVUPS    (R11), Z0
+	VMOVUPS    (R11)(CX*1), Z1
+	VMOVUPS    (R11)(CX*2), Z2
+	VMOVUPS    (R11)(DX*1), Z3
+	LEAQ       (R11)(CX*4), R11
+	VMOVUPS    (R11), Z4
+	VMOVUPS    (R11)(CX*1), Z5
+	VMOVUPS    (R11)(CX*2), Z6
+	VMOVUPS    (R11)(DX*1), Z7
+	LEAQ       (R11)(CX*4), R11
+	VPUNPCKLBW Z4, Z0, Z8
+	VPUNPCKHBW Z4, Z0, Z0
+	VPUNPCKLBW Z5, Z1, Z4
+	VPUNPCKHBW Z5, Z1, Z1
+	VPUNPCKLBW Z6, Z2, Z5
+	VPUNPCKHBW Z6, Z2, Z2
+	VPUNPCKLBW Z7, Z3, Z6
+	VPUNPCKHBW Z7, Z3, Z3
+	VPUNPCKLBW Z5, Z8, Z7
+	VPUNPCKHBW Z5, Z8, Z5
+	VPUNPCKLBW Z2, Z0, Z8
+	VPUNPCKHBW Z2, Z0, Z0
+	VPUNPCKLBW Z6, Z4, Z2
+	VPUNPCKHBW Z6, Z4, Z4
+	VPUNPCKLBW Z3, Z1, Z6
+	VPUNPCKHBW Z3, Z1, Z1
+	VPUNPCKLBW Z2, Z7, Z3
+	VPUNPCKHBW Z2, Z7, Z2
+	VPUNPCKLBW Z4, Z5, Z7
+	VPUNPCKHBW Z4, Z5, Z4
+	VPUNPCKLBW Z6, Z8, Z5
+	VPUNPCKHBW Z6, Z8, Z6
+	VPUNPCKLBW Z1, Z0, Z8
+	VPUNPCKHBW Z1, Z0, Z0
+	VMOVUPS    Z3, (R12)
+	VMOVUPS    Z2, 64(R12)
+	VMOVUPS    Z7, 128(R12)
+	VMOVUPS    Z4, 192(R12)
+	VMOVUPS    Z5, 256(R12)
+	VMOVUPS    Z6, 320(R12)
+	VMOVUPS    Z8, 384(R12)
+	VMOVUPS    Z0, 448(R12)
+	ADDQ       $0x00000200, R12
+	DECQ       R13
+	JNZ        group
+	MOVQ       DI, R11
+	IMULQ      AX, R11
+	ADDQ       dst+0(FP), R11
+	LEAQ       (R11)(R9*1), R11
+	MOVQ       $0x00000008, R13
+	LEAQ       63(SP), R12
+	ANDQ       $-64, R12
+
+column:
+	VMOVUPS    (R12), Z0
+	VMOVUPS    512(R12), Z1
+	VMOVUPS    1024(R12), Z2
+	VMOVUPS    1536(R12), Z3
+	VMOVUPS    2048(R12), Z4
+	VMOVUPS    2560(R12), Z5
+	VMOVUPS    3072(R12), Z6
+	VMOVUPS    3584(R12), Z7
+	MOVQ       R11, R14
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z0
+	VUNPCKLPD  Z3, Z2, Z1
+	VUNPCKHPD  Z3, Z2, Z2
+	VUNPCKLPD  Z5, Z4, Z3
+	VUNPCKHPD  Z5, Z4, Z4
+	VUNPCKLPD  Z7, Z6, Z5
+	VUNPCKHPD  Z7, Z6, Z6
+	VSHUFF64X2 $0x88, Z1, Z8, Z7
+	VSHUFF64X2 $0xdd, Z1, Z8, Z1
+	VSHUFF64X2 $0x88, Z5, Z3, Z8
+	VSHUFF64X2 $0xdd, Z5, Z3, Z3
+	VSHUFF64X2 $0x88, Z8, Z7, Z5
+	VSHUFF64X2 $0xdd, Z8, Z7, Z7
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z3
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VSHUFF64X2 $0x88, Z6, Z4, Z2
+	VSHUFF64X2 $0xdd, Z6, Z4, Z4
+	VSHUFF64X2 $0x88, Z2, Z3, Z6
+	VSHUFF64X2 $0xdd, Z2, Z3, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z3
+	VSHUFF64X2 $0xdd, Z4, Z0, Z0
+	VMOVNTPS   Z5, (R14)
+	VMOVNTPS   Z6, (R14)(AX*1)
+	LEAQ       (R14)(AX*8), R14
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Z8, (R14)
+	VMOVNTPS   Z3, (R14)(AX*1)
+	LEAQ       (R14)(AX*8), R14
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Z7, (R14)
+	VMOVNTPS   Z2, (R14)(AX*1)
+	LEAQ       (R14)(AX*8), R14
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Z1, (R14)
+	VMOVNTPS   Z0, (R14)(AX*1)
+	LEAQ       (R11)(AX*2), R11
+	ADDQ       $0x00000040, R12
+	DECQ       R13
+	JNZ        column
+	CMPQ       R9, R10
+	JLT        along_a
+	CMPQ       DI, R8
+	JLT        along_b
+	VZEROUPPER
+	RET
+
+// func streamBlocks2ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·streamBlocks2ZMM(SB), $2112-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), CX
+	LEAQ (CX)(CX*2), DX
+	MOVQ next+56(FP), BX
+	XORQ SI, SI
+	MOVQ nb+40(FP), R8
+	SUBQ $0x20, R8
+	MOVQ $-32, DI
+
+along_b:
+	ADDQ    $0x20, DI
+	CMPQ    DI, R8
+	CMOVQGT R8, DI
+	MOVQ    na+32(FP), R10
+	SUBQ    $0x20, R10
+	MOVQ    $-32, R9
+
+along_a:
+	ADDQ    $0x20, R9
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	MOVQ    R9, R11
+	IMULQ   CX, R11
+	ADDQ    src+8(FP), R11
+	LEAQ    (R11)(DI*2), R11
+	MOVQ    $0x00000004, R13
+	LEAQ    63(SP), R12
+	ANDQ    $-64, R12
+
+group:
+	TESTQ      BX, BX
+	JZ         load
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_2:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_3
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_3:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_4
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_4:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_5
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_5:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_6
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_6:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_7
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_7:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_8
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_8:
+load:
+	VMOVUPS    (R11), Z0
+	VMOVUPS    (R11)(CX*1), Z1
+	VMOVUPS    (R11)(CX*2), Z2
+	VMOVUPS    (R11)(DX*1), Z3
+	LEAQ       (R11)(CX*4), R11
+	VMOVUPS    (R11), Z4
+	VMOVUPS    (R11)(CX*1), Z5
+	VMOVUPS    (R11)(CX*2), Z6
+	VMOVUPS    (R11)(DX*1), Z7
+	LEAQ       (R11)(CX*4), R11
+	VPUNPCKLWD Z4, Z0, Z8
+	VPUNPCKHWD Z4, Z0, Z0
+	VPUNPCKLWD Z5, Z1, Z4
+	VPUNPCKHWD Z5, Z1, Z1
+	VPUNPCKLWD Z6, Z2, Z5
+	VPUNPCKHWD Z6, Z2, Z2
+	VPUNPCKLWD Z7, Z3, Z6
+	VPUNPCKHWD Z7, Z3, Z3
+	VPUNPCKLWD Z5, Z8, Z7
+	VPUNPCKHWD Z5, Z8, Z5
+	VPUNPCKLWD Z2, Z0, Z8
+	VPUNPCKHWD Z2, Z0, Z0
+	VPUNPCKLWD Z6, Z4, Z2
+	VPUNPCKHWD Z6, Z4, Z4
+	VPUNPCKLWD Z3, Z1, Z6
+	VPUNPCKHWD Z3, Z1, Z1
+	VPUNPCKLWD Z2, Z7, Z3
+	VPUNPCKHWD Z2, Z7, Z2
+	VPUNPCKLWD Z4, Z5, Z7
+	VPUNPCKHWD Z4, Z5, Z4
+	VPUNPCKLWD Z6, Z8, Z5
+	VPUNPCKHWD Z6, Z8, Z6
+	VPUNPCKLWD Z1, Z0, Z8
+	VPUNPCKHWD Z1, Z0, Z0
+	VMOVUPS    Z3, (R12)
+	VMOVUPS    Z2, 64(R12)
+	VMOVUPS    Z7, 128(R12)
+	VMOVUPS    Z4, 192(R12)
+	VMOVUPS    Z5, 256(R12)
+	VMOVUPS    Z6, 320(R12)
+	VMOVUPS    Z8, 384(R12)
+	VMOVUPS    Z0, 448(R12)
+	ADDQ       $0x00000200, R12
+	DECQ       R13
+	JNZ        group
+	MOVQ       DI, R11
+	IMULQ      AX, R11
+	ADDQ       dst+0(FP), R11
+	LEAQ       (R11)(R9*2), R11
+	MOVQ       $0x00000008, R13
+	LEAQ       63(SP), R12
+	ANDQ       $-64, R12
+
+column:
+	VMOVUPS    (R12), Z0
+	VMOVUPS    512(R12), Z1
+	VMOVUPS    1024(R12), Z2
+	VMOVUPS    1536(R12), Z3
+	MOVQ       R11, R14
+	VSHUFF64X2 $0x88, Z1, Z0, Z4
+	VSHUFF64X2 $0xdd, Z1, Z0, Z0
+	VSHUFF64X2 $0x88, Z3, Z2, Z1
+	VSHUFF64X2 $0xdd, Z3, Z2, Z2
+	VSHUFF64X2 $0x88, Z1, Z4, Z3
+	VSHUFF64X2 $0xdd, Z1, Z4, Z1
+	VSHUFF64X2 $0x88, Z2, Z0, Z4
+	VSHUFF64X2 $0xdd, Z2, Z0, Z0
+	VMOVNTPS   Z3, (R14)
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Z4, (R14)
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Z1, (R14)
+	LEAQ       (R14)(AX*8), R14
+	VMOVNTPS   Z0, (R14)
+	LEAQ       (R11)(AX*1), R11
+	ADDQ       $0x00000040, R12
+	DECQ       R13
+	JNZ        column
+	CMPQ       R9, R10
+	JLT        along_a
+	CMPQ       DI, R8
+	JLT        along_b
+	VZEROUPPER
+	RET
+
 // func streamBlocks4ZMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·streamBlocks4ZMM(SB), NOSPLIT, $0-80
@@ -1811,20 +3378,14 @@ along_b:
 	ADDQ    $0x10, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x04, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x10, R13
-	MOVQ    $-16, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x10, R11
+	MOVQ    $-16, R10
 
 along_a:
-	ADDQ       $0x10, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x10, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -1900,28 +3461,29 @@ swept_7:
 
 swept_8:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(DX*1), Z1
-	VMOVUPS    (R14)(DX*2), Z2
-	VMOVUPS    (R14)(BX*1), Z3
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z4
-	VMOVUPS    (R14)(DX*1), Z5
-	VMOVUPS    (R14)(DX*2), Z6
-	VMOVUPS    (R14)(BX*1), Z7
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z8
-	VMOVUPS    (R14)(DX*1), Z9
-	VMOVUPS    (R14)(DX*2), Z10
-	VMOVUPS    (R14)(BX*1), Z11
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z12
-	VMOVUPS    (R14)(DX*1), Z13
-	VMOVUPS    (R14)(DX*2), Z14
-	VMOVUPS    (R14)(BX*1), Z15
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*4), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z4
+	VMOVUPS    (R12)(DX*1), Z5
+	VMOVUPS    (R12)(DX*2), Z6
+	VMOVUPS    (R12)(BX*1), Z7
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z8
+	VMOVUPS    (R12)(DX*1), Z9
+	VMOVUPS    (R12)(DX*2), Z10
+	VMOVUPS    (R12)(BX*1), Z11
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z12
+	VMOVUPS    (R12)(DX*1), Z13
+	VMOVUPS    (R12)(DX*2), Z14
+	VMOVUPS    (R12)(BX*1), Z15
 	VUNPCKLPS  Z2, Z0, Z16
 	VUNPCKHPS  Z2, Z0, Z0
 	VUNPCKLPS  Z3, Z1, Z2
@@ -1986,28 +3548,30 @@ load:
 	VSHUFF64X2 $0xdd, Z4, Z10, Z4
 	VSHUFF64X2 $0x88, Z8, Z0, Z10
 	VSHUFF64X2 $0xdd, Z8, Z0, Z0
-	IMUL3Q     $0x04, R12, R14
-	ADDQ       R10, R14
-	VMOVNTPS   Z15, (R14)
-	VMOVNTPS   Z9, (R14)(AX*1)
-	VMOVNTPS   Z14, (R14)(AX*2)
-	VMOVNTPS   Z12, (R14)(CX*1)
-	LEAQ       (R14)(AX*4), R14
-	VMOVNTPS   Z13, (R14)
-	VMOVNTPS   Z11, (R14)(AX*1)
-	VMOVNTPS   Z16, (R14)(AX*2)
-	VMOVNTPS   Z10, (R14)(CX*1)
-	LEAQ       (R14)(AX*4), R14
-	VMOVNTPS   Z7, (R14)
-	VMOVNTPS   Z2, (R14)(AX*1)
-	VMOVNTPS   Z5, (R14)(AX*2)
-	VMOVNTPS   Z4, (R14)(CX*1)
-	LEAQ       (R14)(AX*4), R14
-	VMOVNTPS   Z3, (R14)
-	VMOVNTPS   Z1, (R14)(AX*1)
-	VMOVNTPS   Z6, (R14)(AX*2)
-	VMOVNTPS   Z0, (R14)(CX*1)
-	CMPQ       R12, R13
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*4), R12
+	VMOVNTPS   Z15, (R12)
+	VMOVNTPS   Z9, (R12)(AX*1)
+	VMOVNTPS   Z14, (R12)(AX*2)
+	VMOVNTPS   Z12, (R12)(CX*1)
+	LEAQ       (R12)(AX*4), R12
+	VMOVNTPS   Z13, (R12)
+	VMOVNTPS   Z11, (R12)(AX*1)
+	VMOVNTPS   Z16, (R12)(AX*2)
+	VMOVNTPS   Z10, (R12)(CX*1)
+	LEAQ       (R12)(AX*4), R12
+	VMOVNTPS   Z7, (R12)
+	VMOVNTPS   Z2, (R12)(AX*1)
+	VMOVNTPS   Z5, (R12)(AX*2)
+	VMOVNTPS   Z4, (R12)(CX*1)
+	LEAQ       (R12)(AX*4), R12
+	VMOVNTPS   Z3, (R12)
+	VMOVNTPS   Z1, (R12)(AX*1)
+	VMOVNTPS   Z6, (R12)(AX*2)
+	VMOVNTPS   Z0, (R12)(CX*1)
+	CMPQ       R10, R11
 	JLT        along_a
 	CMPQ       R8, R9
 	JLT        along_b
@@ -2031,20 +3595,14 @@ along_b:
 	ADDQ    $0x08, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x08, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x08, R13
-	MOVQ    $-8, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x08, R11
+	MOVQ    $-8, R10
 
 along_a:
-	ADDQ       $0x08, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x08, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -2084,18 +3642,19 @@ swept_3:
 
 swept_4:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(DX*1), Z1
-	VMOVUPS    (R14)(DX*2), Z2
-	VMOVUPS    (R14)(BX*1), Z3
-	LEAQ       (R14)(DX*4), R14
-	VMOVUPS    (R14), Z4
-	VMOVUPS    (R14)(DX*1), Z5
-	VMOVUPS    (R14)(DX*2), Z6
-	VMOVUPS    (R14)(BX*1), Z7
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*8), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), Z4
+	VMOVUPS    (R12)(DX*1), Z5
+	VMOVUPS    (R12)(DX*2), Z6
+	VMOVUPS    (R12)(BX*1), Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -2120,18 +3679,20 @@ load:
 	VSHUFF64X2 $0xdd, Z2, Z3, Z2
 	VSHUFF64X2 $0x88, Z4, Z0, Z3
 	VSHUFF64X2 $0xdd, Z4, Z0, Z0
-	IMUL3Q     $0x08, R12, R14
-	ADDQ       R10, R14
-	VMOVNTPS   Z5, (R14)
-	VMOVNTPS   Z6, (R14)(AX*1)
-	VMOVNTPS   Z8, (R14)(AX*2)
-	VMOVNTPS   Z3, (R14)(CX*1)
-	LEAQ       (R14)(AX*4), R14
-	VMOVNTPS   Z7, (R14)
-	VMOVNTPS   Z2, (R14)(AX*1)
-	VMOVNTPS   Z1, (R14)(AX*2)
-	VMOVNTPS   Z0, (R14)(CX*1)
-	CMPQ       R12, R13
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*8), R12
+	VMOVNTPS   Z5, (R12)
+	VMOVNTPS   Z6, (R12)(AX*1)
+	VMOVNTPS   Z8, (R12)(AX*2)
+	VMOVNTPS   Z3, (R12)(CX*1)
+	LEAQ       (R12)(AX*4), R12
+	VMOVNTPS   Z7, (R12)
+	VMOVNTPS   Z2, (R12)(AX*1)
+	VMOVNTPS   Z1, (R12)(AX*2)
+	VMOVNTPS   Z0, (R12)(CX*1)
+	CMPQ       R10, R11
 	JLT        along_a
 	CMPQ       R8, R9
 	JLT        along_b
@@ -2155,20 +3716,14 @@ along_b:
 	ADDQ    $0x04, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x10, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x04, R13
-	MOVQ    $-4, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x04, R11
+	MOVQ    $-4, R10
 
 along_a:
-	ADDQ       $0x04, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x04, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -2190,13 +3745,15 @@ swept_1:
 
 swept_2:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), Z0
-	VMOVUPS    (R14)(DX*1), Z1
-	VMOVUPS    (R14)(DX*2), Z2
-	VMOVUPS    (R14)(BX*1), Z3
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*8), R12
+	LEAQ       (R12)(R8*8), R12
+	VMOVUPS    (R12), Z0
+	VMOVUPS    (R12)(DX*1), Z1
+	VMOVUPS    (R12)(DX*2), Z2
+	VMOVUPS    (R12)(BX*1), Z3
 	VSHUFF64X2 $0x88, Z1, Z0, Z4
 	VSHUFF64X2 $0xdd, Z1, Z0, Z0
 	VSHUFF64X2 $0x88, Z3, Z2, Z1
@@ -2205,13 +3762,16 @@ load:
 	VSHUFF64X2 $0xdd, Z1, Z4, Z1
 	VSHUFF64X2 $0x88, Z2, Z0, Z4
 	VSHUFF64X2 $0xdd, Z2, Z0, Z0
-	IMUL3Q     $0x10, R12, R14
-	ADDQ       R10, R14
-	VMOVNTPS   Z3, (R14)
-	VMOVNTPS   Z4, (R14)(AX*1)
-	VMOVNTPS   Z1, (R14)(AX*2)
-	VMOVNTPS   Z0, (R14)(CX*1)
-	CMPQ       R12, R13
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*8), R12
+	LEAQ       (R12)(R10*8), R12
+	VMOVNTPS   Z3, (R12)
+	VMOVNTPS   Z4, (R12)(AX*1)
+	VMOVNTPS   Z1, (R12)(AX*2)
+	VMOVNTPS   Z0, (R12)(CX*1)
+	CMPQ       R10, R11
 	JLT        along_a
 	CMPQ       R8, R9
 	JLT        along_b
@@ -2653,6 +4213,292 @@ tail_done:
 	VZEROUPPER
 	RET
 
+// func copyBlocks1XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·copyBlocks1XMM(SB), $320-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ next+56(FP), SI
+	XORQ DI, DI
+	MOVQ nb+40(FP), R9
+	SUBQ $0x10, R9
+	MOVQ $-16, R8
+
+along_b:
+	ADDQ    $0x10, R8
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x10, R11
+	MOVQ    $-16, R10
+
+along_a:
+	ADDQ    $0x10, R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R12
+	IMULQ   DX, R12
+	ADDQ    src+8(FP), R12
+	LEAQ    (R12)(R8*1), R12
+	MOVQ    $0x00000002, R14
+	LEAQ    63(SP), R13
+	ANDQ    $-64, R13
+
+group:
+	TESTQ      SI, SI
+	JZ         load
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_1:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_2:
+load:
+	VMOVUPS    (R12), X0
+	VMOVUPS    (R12)(DX*1), X1
+	VMOVUPS    (R12)(DX*2), X2
+	VMOVUPS    (R12)(BX*1), X3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), X4
+	VMOVUPS    (R12)(DX*1), X5
+	VMOVUPS    (R12)(DX*2), X6
+	VMOVUPS    (R12)(BX*1), X7
+	LEAQ       (R12)(DX*4), R12
+	VPUNPCKLBW X4, X0, X8
+	VPUNPCKHBW X4, X0, X0
+	VPUNPCKLBW X5, X1, X4
+	VPUNPCKHBW X5, X1, X1
+	VPUNPCKLBW X6, X2, X5
+	VPUNPCKHBW X6, X2, X2
+	VPUNPCKLBW X7, X3, X6
+	VPUNPCKHBW X7, X3, X3
+	VPUNPCKLBW X5, X8, X7
+	VPUNPCKHBW X5, X8, X5
+	VPUNPCKLBW X2, X0, X8
+	VPUNPCKHBW X2, X0, X0
+	VPUNPCKLBW X6, X4, X2
+	VPUNPCKHBW X6, X4, X4
+	VPUNPCKLBW X3, X1, X6
+	VPUNPCKHBW X3, X1, X1
+	VPUNPCKLBW X2, X7, X3
+	VPUNPCKHBW X2, X7, X2
+	VPUNPCKLBW X4, X5, X7
+	VPUNPCKHBW X4, X5, X4
+	VPUNPCKLBW X6, X8, X5
+	VPUNPCKHBW X6, X8, X6
+	VPUNPCKLBW X1, X0, X8
+	VPUNPCKHBW X1, X0, X0
+	VMOVUPS    X3, (R13)
+	VMOVUPS    X2, 16(R13)
+	VMOVUPS    X7, 32(R13)
+	VMOVUPS    X4, 48(R13)
+	VMOVUPS    X5, 64(R13)
+	VMOVUPS    X6, 80(R13)
+	VMOVUPS    X8, 96(R13)
+	VMOVUPS    X0, 112(R13)
+	ADDQ       $0x00000080, R13
+	DECQ       R14
+	JNZ        group
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*1), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
+	JZ         store
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+
+store:
+	MOVQ $0x00000008, R14
+	LEAQ 63(SP), R13
+	ANDQ $-64, R13
+
+column:
+	VMOVUPS   (R13), X0
+	VMOVUPS   128(R13), X1
+	MOVQ      R12, R15
+	VUNPCKLPD X1, X0, X2
+	VUNPCKHPD X1, X0, X0
+	VMOVUPS   X2, (R15)
+	VMOVUPS   X0, (R15)(AX*1)
+	LEAQ      (R12)(AX*2), R12
+	ADDQ      $0x00000010, R13
+	DECQ      R14
+	JNZ       column
+	CMPQ      R10, R11
+	JLT       along_a
+	CMPQ      R8, R9
+	JLT       along_b
+	VZEROUPPER
+	RET
+
+// func copyBlocks2XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·copyBlocks2XMM(SB), $192-80
+	MOVQ dstStride+16(FP), AX
+	LEAQ (AX)(AX*2), CX
+	MOVQ srcStride+24(FP), DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ next+56(FP), SI
+	XORQ DI, DI
+	MOVQ nb+40(FP), R9
+	SUBQ $0x08, R9
+	MOVQ $-8, R8
+
+along_b:
+	ADDQ    $0x08, R8
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x08, R11
+	MOVQ    $-8, R10
+
+along_a:
+	ADDQ    $0x08, R10
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	MOVQ    R10, R12
+	IMULQ   DX, R12
+	ADDQ    src+8(FP), R12
+	LEAQ    (R12)(R8*2), R12
+	MOVQ    $0x00000001, R14
+	LEAQ    63(SP), R13
+	ANDQ    $-64, R13
+
+group:
+	TESTQ      SI, SI
+	JZ         load
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_1:
+	PREFETCHT0 (SI)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, nextBytes+64(FP)
+	JLT        swept_2
+	XORQ       DI, DI
+	ADDQ       nextStride+72(FP), SI
+
+swept_2:
+load:
+	VMOVUPS    (R12), X0
+	VMOVUPS    (R12)(DX*1), X1
+	VMOVUPS    (R12)(DX*2), X2
+	VMOVUPS    (R12)(BX*1), X3
+	LEAQ       (R12)(DX*4), R12
+	VMOVUPS    (R12), X4
+	VMOVUPS    (R12)(DX*1), X5
+	VMOVUPS    (R12)(DX*2), X6
+	VMOVUPS    (R12)(BX*1), X7
+	LEAQ       (R12)(DX*4), R12
+	VPUNPCKLWD X4, X0, X8
+	VPUNPCKHWD X4, X0, X0
+	VPUNPCKLWD X5, X1, X4
+	VPUNPCKHWD X5, X1, X1
+	VPUNPCKLWD X6, X2, X5
+	VPUNPCKHWD X6, X2, X2
+	VPUNPCKLWD X7, X3, X6
+	VPUNPCKHWD X7, X3, X3
+	VPUNPCKLWD X5, X8, X7
+	VPUNPCKHWD X5, X8, X5
+	VPUNPCKLWD X2, X0, X8
+	VPUNPCKHWD X2, X0, X0
+	VPUNPCKLWD X6, X4, X2
+	VPUNPCKHWD X6, X4, X4
+	VPUNPCKLWD X3, X1, X6
+	VPUNPCKHWD X3, X1, X1
+	VPUNPCKLWD X2, X7, X3
+	VPUNPCKHWD X2, X7, X2
+	VPUNPCKLWD X4, X5, X7
+	VPUNPCKHWD X4, X5, X4
+	VPUNPCKLWD X6, X8, X5
+	VPUNPCKHWD X6, X8, X6
+	VPUNPCKLWD X1, X0, X8
+	VPUNPCKHWD X1, X0, X0
+	VMOVUPS    X3, (R13)
+	VMOVUPS    X2, 16(R13)
+	VMOVUPS    X7, 32(R13)
+	VMOVUPS    X4, 48(R13)
+	VMOVUPS    X5, 64(R13)
+	VMOVUPS    X6, 80(R13)
+	VMOVUPS    X8, 96(R13)
+	VMOVUPS    X0, 112(R13)
+	ADDQ       $0x00000080, R13
+	DECQ       R14
+	JNZ        group
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*2), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
+	JZ         store
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+	LEAQ       (R13)(AX*4), R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
+
+store:
+	MOVQ $0x00000008, R14
+	LEAQ 63(SP), R13
+	ANDQ $-64, R13
+
+column:
+	VMOVUPS (R13), X0
+	MOVQ    R12, R15
+	VMOVUPS X0, (R15)
+	LEAQ    (R12)(AX*1), R12
+	ADDQ    $0x00000010, R13
+	DECQ    R14
+	JNZ     column
+	CMPQ    R10, R11
+	JLT     along_a
+	CMPQ    R8, R9
+	JLT     along_b
+	VZEROUPPER
+	RET
+
 // func copyBlocks4XMM(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·copyBlocks4XMM(SB), NOSPLIT, $0-80
@@ -2670,20 +4516,14 @@ along_b:
 	ADDQ    $0x04, R8
 	CMPQ    R8, R9
 	CMOVQGT R9, R8
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	IMULQ   AX, R10
-	ADDQ    dst+0(FP), R10
-	IMUL3Q  $0x04, R11, R11
-	ADDQ    src+8(FP), R11
-	MOVQ    na+32(FP), R13
-	SUBQ    $0x04, R13
-	MOVQ    $-4, R12
+	MOVQ    na+32(FP), R11
+	SUBQ    $0x04, R11
+	MOVQ    $-4, R10
 
 along_a:
-	ADDQ       $0x04, R12
-	CMPQ       R12, R13
-	CMOVQGT    R13, R12
+	ADDQ       $0x04, R10
+	CMPQ       R10, R11
+	CMOVQGT    R11, R10
 	TESTQ      SI, SI
 	JZ         load
 	PREFETCHT0 (SI)(DI*1)
@@ -2695,13 +4535,14 @@ along_a:
 
 swept_1:
 load:
-	MOVQ       R12, R14
-	IMULQ      DX, R14
-	ADDQ       R11, R14
-	VMOVUPS    (R14), X0
-	VMOVUPS    (R14)(DX*1), X1
-	VMOVUPS    (R14)(DX*2), X2
-	VMOVUPS    (R14)(BX*1), X3
+	MOVQ       R10, R12
+	IMULQ      DX, R12
+	ADDQ       src+8(FP), R12
+	LEAQ       (R12)(R8*4), R12
+	VMOVUPS    (R12), X0
+	VMOVUPS    (R12)(DX*1), X1
+	VMOVUPS    (R12)(DX*2), X2
+	VMOVUPS    (R12)(BX*1), X3
 	VUNPCKLPS  X2, X0, X4
 	VUNPCKHPS  X2, X0, X0
 	VUNPCKLPS  X3, X1, X2
@@ -2710,23 +4551,25 @@ load:
 	VUNPCKHPS  X2, X4, X2
 	VUNPCKLPS  X1, X0, X4
 	VUNPCKHPS  X1, X0, X0
-	IMUL3Q     $0x04, R12, R14
-	ADDQ       R10, R14
-	MOVQ       dstAhead+48(FP), R15
-	TESTQ      R15, R15
+	MOVQ       R8, R12
+	IMULQ      AX, R12
+	ADDQ       dst+0(FP), R12
+	LEAQ       (R12)(R10*4), R12
+	MOVQ       dstAhead+48(FP), R13
+	TESTQ      R13, R13
 	JZ         store
-	ADDQ       R14, R15
-	PREFETCHT0 (R15)
-	PREFETCHT0 (R15)(AX*1)
-	PREFETCHT0 (R15)(AX*2)
-	PREFETCHT0 (R15)(CX*1)
+	ADDQ       R12, R13
+	PREFETCHT0 (R13)
+	PREFETCHT0 (R13)(AX*1)
+	PREFETCHT0 (R13)(AX*2)
+	PREFETCHT0 (R13)(CX*1)
 
 store:
-	VMOVUPS X3, (R14)
-	VMOVUPS X2, (R14)(AX*1)
-	VMOVUPS X4, (R14)(AX*2)
-	VMOVUPS X0, (R14)(CX*1)
-	CMPQ    R12, R13
+	VMOVUPS X3, (R12)
+	VMOVUPS X2, (R12)(AX*1)
+	VMOVUPS X4, (R12)(AX*2)
+	VMOVUPS X0, (R12)(CX*1)
+	CMPQ    R10, R11
 	JLT     along_a
 	CMPQ    R8, R9
 	JLT     along_b
@@ -2750,20 +4593,14 @@ along_b:
 	ADDQ    $0x02, SI
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
-	MOVQ    SI, R8
-	MOVQ    SI, R9
-	IMULQ   AX, R8
-	ADDQ    dst+0(FP), R8
-	IMUL3Q  $0x08, R9, R9
-	ADDQ    src+8(FP), R9
-	MOVQ    na+32(FP), R11
-	SUBQ    $0x02, R11
-	MOVQ    $-2, R10
+	MOVQ    na+32(FP), R9
+	SUBQ    $0x02, R9
+	MOVQ    $-2, R8
 
 along_a:
-	ADDQ       $0x02, R10
-	CMPQ       R10, R11
-	CMOVQGT    R11, R10
+	ADDQ       $0x02, R8
+	CMPQ       R8, R9
+	CMOVQGT    R9, R8
 	TESTQ      DX, DX
 	JZ         load
 	PREFETCHT0 (DX)(BX*1)
@@ -2775,29 +4612,189 @@ along_a:
 
 swept_1:
 load:
-	MOVQ       R10, R12
-	IMULQ      CX, R12
-	ADDQ       R9, R12
-	VMOVUPS    (R12), X0
-	VMOVUPS    (R12)(CX*1), X1
+	MOVQ       R8, R10
+	IMULQ      CX, R10
+	ADDQ       src+8(FP), R10
+	LEAQ       (R10)(SI*8), R10
+	VMOVUPS    (R10), X0
+	VMOVUPS    (R10)(CX*1), X1
 	VUNPCKLPD  X1, X0, X2
 	VUNPCKHPD  X1, X0, X0
-	IMUL3Q     $0x08, R10, R12
-	ADDQ       R8, R12
-	MOVQ       dstAhead+48(FP), R13
-	TESTQ      R13, R13
+	MOVQ       SI, R10
+	IMULQ      AX, R10
+	ADDQ       dst+0(FP), R10
+	LEAQ       (R10)(R8*8), R10
+	MOVQ       dstAhead+48(FP), R11
+	TESTQ      R11, R11
 	JZ         store
-	ADDQ       R12, R13
-	PREFETCHT0 (R13)
-	PREFETCHT0 (R13)(AX*1)
+	ADDQ       R10, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 (R11)(AX*1)
 
 store:
-	VMOVUPS X2, (R12)
-	VMOVUPS X0, (R12)(AX*1)
-	CMPQ    R10, R11
+	VMOVUPS X2, (R10)
+	VMOVUPS X0, (R10)(AX*1)
+	CMPQ    R8, R9
 	JLT     along_a
 	CMPQ    SI, DI
 	JLT     along_b
+	VZEROUPPER
+	RET
+
+// func weave2(dst *byte, src *byte, table *byte, dstLane int, srcLane int, dstStep int, srcStep int, pairs int)
+// Requires: AVX, AVX2
+TEXT ·weave2(SB), NOSPLIT, $0-64
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ table+16(FP), DX
+	MOVQ dstStep+40(FP), BX
+	MOVQ srcStep+48(FP), SI
+	MOVQ pairs+56(FP), DI
+	MOVQ dstLane+24(FP), R8
+	LEAQ (R8)(R8*2), R9
+	MOVQ srcLane+32(FP), R9
+	LEAQ (R9)(R9*2), R10
+
+pair:
+	VBROADCASTI128 (CX), Y0
+	VBROADCASTI128 (CX)(R9*1), Y1
+	ADDQ           SI, CX
+	VINSERTI128    $0x01, (CX), Y0, Y0
+	VINSERTI128    $0x01, (CX)(R9*1), Y1, Y1
+	ADDQ           SI, CX
+	VPSHUFB        (DX), Y0, Y2
+	VPSHUFB        32(DX), Y1, Y3
+	VPOR           Y2, Y3, Y3
+	VPSHUFB        64(DX), Y0, Y0
+	VPSHUFB        96(DX), Y1, Y1
+	VPOR           Y0, Y1, Y1
+	VMOVDQU        X3, (AX)
+	VMOVDQU        X1, (AX)(R8*1)
+	ADDQ           BX, AX
+	VEXTRACTI128   $0x01, Y3, (AX)
+	VEXTRACTI128   $0x01, Y1, (AX)(R8*1)
+	ADDQ           BX, AX
+	DECQ           DI
+	JNZ            pair
+	VZEROUPPER
+	RET
+
+// func weave3(dst *byte, src *byte, table *byte, dstLane int, srcLane int, dstStep int, srcStep int, pairs int)
+// Requires: AVX, AVX2
+TEXT ·weave3(SB), NOSPLIT, $0-64
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ table+16(FP), DX
+	MOVQ dstStep+40(FP), BX
+	MOVQ srcStep+48(FP), SI
+	MOVQ pairs+56(FP), DI
+	MOVQ dstLane+24(FP), R8
+	LEAQ (R8)(R8*2), R9
+	MOVQ srcLane+32(FP), R9
+	LEAQ (R9)(R9*2), R10
+
+pair:
+	VBROADCASTI128 (CX), Y0
+	VBROADCASTI128 (CX)(R9*1), Y1
+	VBROADCASTI128 (CX)(R9*2), Y2
+	ADDQ           SI, CX
+	VINSERTI128    $0x01, (CX), Y0, Y0
+	VINSERTI128    $0x01, (CX)(R9*1), Y1, Y1
+	VINSERTI128    $0x01, (CX)(R9*2), Y2, Y2
+	ADDQ           SI, CX
+	VPSHUFB        (DX), Y0, Y3
+	VPSHUFB        32(DX), Y1, Y4
+	VPOR           Y3, Y4, Y4
+	VPSHUFB        64(DX), Y2, Y3
+	VPOR           Y4, Y3, Y3
+	VPSHUFB        96(DX), Y0, Y4
+	VPSHUFB        128(DX), Y1, Y5
+	VPOR           Y4, Y5, Y5
+	VPSHUFB        160(DX), Y2, Y4
+	VPOR           Y5, Y4, Y4
+	VPSHUFB        192(DX), Y0, Y0
+	VPSHUFB        224(DX), Y1, Y1
+	VPOR           Y0, Y1, Y1
+	VPSHUFB        256(DX), Y2, Y0
+	VPOR           Y1, Y0, Y0
+	VMOVDQU        X3, (AX)
+	VMOVDQU        X4, (AX)(R8*1)
+	VMOVDQU        X0, (AX)(R8*2)
+	ADDQ           BX, AX
+	VEXTRACTI128   $0x01, Y3, (AX)
+	VEXTRACTI128   $0x01, Y4, (AX)(R8*1)
+	VEXTRACTI128   $0x01, Y0, (AX)(R8*2)
+	ADDQ           BX, AX
+	DECQ           DI
+	JNZ            pair
+	VZEROUPPER
+	RET
+
+// func weave4(dst *byte, src *byte, table *byte, dstLane int, srcLane int, dstStep int, srcStep int, pairs int)
+// Requires: AVX, AVX2
+TEXT ·weave4(SB), NOSPLIT, $0-64
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ table+16(FP), DX
+	MOVQ dstStep+40(FP), BX
+	MOVQ srcStep+48(FP), SI
+	MOVQ pairs+56(FP), DI
+	MOVQ dstLane+24(FP), R8
+	LEAQ (R8)(R8*2), R9
+	MOVQ srcLane+32(FP), R10
+	LEAQ (R10)(R10*2), R11
+
+pair:
+	VBROADCASTI128 (CX), Y0
+	VBROADCASTI128 (CX)(R10*1), Y1
+	VBROADCASTI128 (CX)(R10*2), Y2
+	VBROADCASTI128 (CX)(R11*1), Y3
+	ADDQ           SI, CX
+	VINSERTI128    $0x01, (CX), Y0, Y0
+	VINSERTI128    $0x01, (CX)(R10*1), Y1, Y1
+	VINSERTI128    $0x01, (CX)(R10*2), Y2, Y2
+	VINSERTI128    $0x01, (CX)(R11*1), Y3, Y3
+	ADDQ           SI, CX
+	VPSHUFB        (DX), Y0, Y4
+	VPSHUFB        32(DX), Y1, Y5
+	VPOR           Y4, Y5, Y5
+	VPSHUFB        64(DX), Y2, Y4
+	VPOR           Y5, Y4, Y4
+	VPSHUFB        96(DX), Y3, Y5
+	VPOR           Y4, Y5, Y5
+	VPSHUFB        128(DX), Y0, Y4
+	VPSHUFB        160(DX), Y1, Y6
+	VPOR           Y4, Y6, Y6
+	VPSHUFB        192(DX), Y2, Y4
+	VPOR           Y6, Y4, Y4
+	VPSHUFB        224(DX), Y3, Y6
+	VPOR           Y4, Y6, Y6
+	VPSHUFB        256(DX), Y0, Y4
+	VPSHUFB        288(DX), Y1, Y7
+	VPOR           Y4, Y7, Y7
+	VPSHUFB        320(DX), Y2, Y4
+	VPOR           Y7, Y4, Y4
+	VPSHUFB        352(DX), Y3, Y7
+	VPOR           Y4, Y7, Y7
+	VPSHUFB        384(DX), Y0, Y0
+	VPSHUFB        416(DX), Y1, Y1
+	VPOR           Y0, Y1, Y1
+	VPSHUFB        448(DX), Y2, Y0
+	VPOR           Y1, Y0, Y0
+	VPSHUFB        480(DX), Y3, Y1
+	VPOR           Y0, Y1, Y1
+	VMOVDQU        X5, (AX)
+	VMOVDQU        X6, (AX)(R8*1)
+	VMOVDQU        X7, (AX)(R8*2)
+	VMOVDQU        X1, (AX)(R9*1)
+	ADDQ           BX, AX
+	VEXTRACTI128   $0x01, Y5, (AX)
+	VEXTRACTI128   $0x01, Y6, (AX)(R8*1)
+	VEXTRACTI128   $0x01, Y7, (AX)(R8*2)
+	VEXTRACTI128   $0x01, Y1, (AX)(R9*1)
+	ADDQ           BX, AX
+	DECQ           DI
+	JNZ            pair
 	VZEROUPPER
 	RET
 
@@ -2942,6 +4939,54 @@ more_cold_row:
 	VZEROUPPER
 	RET
 
+// func copyItems4(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+// Requires: AVX, MMX+
+TEXT ·copyItems4(SB), NOSPLIT, $0-88
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  nb+40(FP), DX
+	MOVQ  next+56(FP), BX
+	XORQ  SI, SI
+	MOVQ  width+80(FP), DI
+	MOVQ  srcStride+24(FP), R8
+	MOVQ  na+32(FP), R9
+	IMULQ DI, R9
+
+column:
+	MOVQ dstAhead+48(FP), R10
+	MOVQ $0x00000000, R11
+	ADDQ AX, R10
+
+prefetch:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $0x40, R11
+	CMPQ       R11, R9
+	JLE        prefetch
+	MOVQ       CX, R10
+	XORQ       R11, R11
+
+item:
+	MOVL (R10), R12
+	MOVL R12, (AX)(R11*1)
+	ADDQ R8, R10
+	ADDQ DI, R11
+	CMPQ R11, R9
+	JLT  item
+	ADDQ dstStride+16(FP), AX
+	ADDQ DI, CX
+	DECQ DX
+	JNZ  column
+	VZEROUPPER
+	RET
+
 // func copyShortRuns8(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 // Requires: AVX, MMX+
 TEXT ·copyShortRuns8(SB), NOSPLIT, $0-120
@@ -3080,6 +5125,54 @@ more_cold_row:
 	ADDQ       R12, DX
 	DECQ       planes+48(FP)
 	JNZ        more_cold_plane
+	VZEROUPPER
+	RET
+
+// func copyItems8(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+// Requires: AVX, MMX+
+TEXT ·copyItems8(SB), NOSPLIT, $0-88
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  nb+40(FP), DX
+	MOVQ  next+56(FP), BX
+	XORQ  SI, SI
+	MOVQ  width+80(FP), DI
+	MOVQ  srcStride+24(FP), R8
+	MOVQ  na+32(FP), R9
+	IMULQ DI, R9
+
+column:
+	MOVQ dstAhead+48(FP), R10
+	MOVQ $0x00000000, R11
+	ADDQ AX, R10
+
+prefetch:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $0x40, R11
+	CMPQ       R11, R9
+	JLE        prefetch
+	MOVQ       CX, R10
+	XORQ       R11, R11
+
+item:
+	MOVQ (R10), R12
+	MOVQ R12, (AX)(R11*1)
+	ADDQ R8, R10
+	ADDQ DI, R11
+	CMPQ R11, R9
+	JLT  item
+	ADDQ dstStride+16(FP), AX
+	ADDQ DI, CX
+	DECQ DX
+	JNZ  column
 	VZEROUPPER
 	RET
 
@@ -3227,6 +5320,54 @@ more_cold_row:
 	VZEROUPPER
 	RET
 
+// func copyItems16(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+// Requires: AVX, MMX+
+TEXT ·copyItems16(SB), NOSPLIT, $0-88
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  nb+40(FP), DX
+	MOVQ  next+56(FP), BX
+	XORQ  SI, SI
+	MOVQ  width+80(FP), DI
+	MOVQ  srcStride+24(FP), R8
+	MOVQ  na+32(FP), R9
+	IMULQ DI, R9
+
+column:
+	MOVQ dstAhead+48(FP), R10
+	MOVQ $0x00000000, R11
+	ADDQ AX, R10
+
+prefetch:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $0x40, R11
+	CMPQ       R11, R9
+	JLE        prefetch
+	MOVQ       CX, R10
+	XORQ       R11, R11
+
+item:
+	VMOVUPS (R10), X0
+	VMOVUPS X0, (AX)(R11*1)
+	ADDQ    R8, R10
+	ADDQ    DI, R11
+	CMPQ    R11, R9
+	JLT     item
+	ADDQ    dstStride+16(FP), AX
+	ADDQ    DI, CX
+	DECQ    DX
+	JNZ     column
+	VZEROUPPER
+	RET
+
 // func copyShortRuns32(dst *byte, src *byte, run int, rows int, dstRow int, srcRow int, planes int, dstPlane int, srcPlane int, dstGap int, srcGap int, next uintptr, nextRow int, nextPlane int, nextGap int)
 // Requires: AVX, MMX+
 TEXT ·copyShortRuns32(SB), NOSPLIT, $0-120
@@ -3368,6 +5509,104 @@ more_cold_row:
 	ADDQ       R12, DX
 	DECQ       planes+48(FP)
 	JNZ        more_cold_plane
+	VZEROUPPER
+	RET
+
+// func copyItems32(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+// Requires: AVX, MMX+
+TEXT ·copyItems32(SB), NOSPLIT, $0-88
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  nb+40(FP), DX
+	MOVQ  next+56(FP), BX
+	XORQ  SI, SI
+	MOVQ  width+80(FP), DI
+	MOVQ  srcStride+24(FP), R8
+	MOVQ  na+32(FP), R9
+	IMULQ DI, R9
+
+column:
+	MOVQ dstAhead+48(FP), R10
+	MOVQ $0x00000000, R11
+	ADDQ AX, R10
+
+prefetch:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $0x40, R11
+	CMPQ       R11, R9
+	JLE        prefetch
+	MOVQ       CX, R10
+	XORQ       R11, R11
+
+item:
+	VMOVUPS (R10), Y0
+	VMOVUPS Y0, (AX)(R11*1)
+	ADDQ    R8, R10
+	ADDQ    DI, R11
+	CMPQ    R11, R9
+	JLT     item
+	ADDQ    dstStride+16(FP), AX
+	ADDQ    DI, CX
+	DECQ    DX
+	JNZ     column
+	VZEROUPPER
+	RET
+
+// func copyItems64(dst *byte, src *byte, dstStride int, srcStride int, na int, nb int, dstAhead int, next uintptr, nextBytes int, nextStride int, width int)
+// Requires: AVX, MMX+
+TEXT ·copyItems64(SB), NOSPLIT, $0-88
+	MOVQ  dst+0(FP), AX
+	MOVQ  src+8(FP), CX
+	MOVQ  nb+40(FP), DX
+	MOVQ  next+56(FP), BX
+	XORQ  SI, SI
+	MOVQ  width+80(FP), DI
+	MOVQ  srcStride+24(FP), R8
+	MOVQ  na+32(FP), R9
+	IMULQ DI, R9
+
+column:
+	MOVQ dstAhead+48(FP), R10
+	MOVQ $0x00000000, R11
+	ADDQ AX, R10
+
+prefetch:
+	PREFETCHT0 (BX)(SI*1)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, nextBytes+64(FP)
+	JLT        swept_1
+	XORQ       SI, SI
+	ADDQ       nextStride+72(FP), BX
+
+swept_1:
+	PREFETCHT0 (R10)(R11*1)
+	ADDQ       $0x40, R11
+	CMPQ       R11, R9
+	JLE        prefetch
+	MOVQ       CX, R10
+	XORQ       R11, R11
+
+item:
+	VMOVUPS (R10), Y0
+	VMOVUPS Y0, (AX)(R11*1)
+	VMOVUPS 32(R10), Y0
+	VMOVUPS Y0, 32(AX)(R11*1)
+	ADDQ    R8, R10
+	ADDQ    DI, R11
+	CMPQ    R11, R9
+	JLT     item
+	ADDQ    dstStride+16(FP), AX
+	ADDQ    DI, CX
+	DECQ    DX
+	JNZ     column
 	VZEROUPPER
 	RET
 

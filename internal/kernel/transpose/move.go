@@ -26,14 +26,30 @@ func (m *move) widen(side int) {
 	}
 }
 
-// items moves items of width bytes, by transposing blocks if side is over 1. Only those can stream, and
-// only to whole lines.
-func (m *move) items(width, side int, stream bool) {
-	if side > 1 {
-		m.blocks(width, side*width, stream)
-	} else {
-		m.portableItems(width)
+// items moves the plan's items, by transposing blocks if it has them. Only those can stream, and only to whole lines.
+func (m *move) items(p *Plan, stream bool) {
+	switch block := p.side * p.width; {
+	case p.side > 1 && block >= minVector:
+		m.vectorBlocks(p.width, block, stream)
+	case p.vector > 0 && m.weave(p.width):
+	case p.side > 1:
+		m.wordBlocks(p.width)
+	case p.word > 0 && min(m.a.Len, m.b.Len) > 1:
+		m.byWords(p)
+	default:
+		m.portableItems(p.width)
 	}
+}
+
+// byWords moves each item as one word, which may be wider. The excess is the next item's in the source, and the
+// next item overwrites it in the destination. The last row and column have no next, and are moved exactly.
+func (m *move) byWords(p *Plan) {
+	a, b := m.a.Len-1, m.b.Len-1
+	column := move{dst: unsafe.Add(m.dst, b*m.b.Dst), src: unsafe.Add(m.src, b*m.b.Src), a: m.a, b: Axis{Len: 1}}
+	row := move{dst: unsafe.Add(m.dst, a*m.a.Dst), src: unsafe.Add(m.src, a*m.a.Src), a: Axis{Len: 1}, b: m.b}
+	m.vectorItems(p.width, p.word, a, b)
+	column.portableItems(p.width)
+	row.portableItems(p.width)
 }
 
 // rows copies one piece, a.Len bytes long, of each of b.Len rows; limit bytes remain of each row. The

@@ -1,6 +1,7 @@
 package transpose
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/riffle-go/riffle/internal/kernel/isa"
@@ -36,6 +37,7 @@ type Plan struct {
 	tileA, tileB int // a tile's size in items
 	band         int // how far along b the tiles go before the next step along a
 	side         int // the side of the transposing kernel's block in items; 1 without such a kernel
+	word         int // without blocks: the bytes that the assembly moves for an item, or 0
 	vector       int // the widest usable register in bytes; 0 without assembly
 
 	ahead Axis // for a straight plan: how many bytes beyond each row to prefetch
@@ -45,6 +47,7 @@ type Plan struct {
 	stream   bool // use streaming stores
 	staged   bool // tiles may go by way of a stage, to stream or to escape aliasing
 	prefetch bool // prefetch the destination's ordinary stores
+	touch    bool // see [move.touch]
 	inPhase  bool // all of the plane's destination rows start at the same offset within a line
 }
 
@@ -91,7 +94,8 @@ func New(width int, axes []Axis, o Options) *Plan {
 	}
 	p.thin = p.hoistSharers()
 	p.chooseKernel()
-	p.staged = p.stream || p.aliased() && p.a.Dst == p.width && p.width*cacheWays < cachedRun
+	p.staged = p.stream || p.aliased()
+	p.touch = p.vector == 0 && o.Footprint >= mem.LargeFootprint/2 && p.square()
 	p.chooseTiles(o.Tiles)
 	return p
 }
@@ -108,12 +112,25 @@ func (p *Plan) dense() bool {
 	return p.b.Dst == p.a.Len*p.width && p.b.Dst <= maxDenseRow
 }
 
+// square says whether the plane's rows are contiguous on both sides.
+func (p *Plan) square() bool { return p.a.Dst == p.width && p.b.Src == p.width }
+
 // chooseKernel picks the largest transposing block that fits in the plane.
 func (p *Plan) chooseKernel() {
-	if p.width != 4 && p.width != 8 && p.width != 16 || p.a.Dst != p.width || p.b.Src != p.width {
+	if !p.square() {
 		return
 	}
-	for bytes := p.vector; bytes >= minVector; bytes /= 2 {
+	if minVector%p.width != 0 {
+		if p.vector > 0 && p.width <= line && min(p.a.Len, p.b.Len) >= minInner {
+			p.word = 1 << bits.Len(uint(p.width-1))
+		}
+		return
+	}
+	least := minVector
+	if p.width <= 2 {
+		least = wordBytes
+	}
+	for bytes := max(p.vector, wordBytes); bytes >= least; bytes /= 2 {
 		if side := bytes / p.width; side <= min(p.a.Len, p.b.Len) {
 			p.side = side
 			return
@@ -121,10 +138,11 @@ func (p *Plan) chooseKernel() {
 	}
 }
 
-// aliased says whether plain Go would lose its source lines between visits: it comes back to each line
-// for every item, and these rows crowd into a few cache sets.
+// aliased says whether plain Go would lose lines between visits: it comes back to each line many times,
+// and these rows crowd into a few cache sets.
 func (p *Plan) aliased() bool {
-	return p.side == 1 && p.crowded() && p.a.Len > cacheWays
+	plain := p.side*p.width < minVector && p.word == 0
+	return plain && p.a.Dst == p.width && min(p.a.Len, p.b.Len) > cacheWays && (p.crowded() || p.side > 1 && p.b.Dst%aliasStride == 0)
 }
 
 // crowded says whether the source's rows fall into a few cache sets.

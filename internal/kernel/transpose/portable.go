@@ -8,28 +8,29 @@ func (m *move) portableItems(width int) {
 	if inner.Len < minInner && outer.Len > inner.Len {
 		inner, outer = outer, inner
 	}
+	dst, src := m.dst, m.src
 	switch {
 	case width == 1:
-		copyExact[[1]byte](m.dst, m.src, inner, outer)
+		copyExact[[1]byte](dst, src, inner, outer)
 	case width == 2:
-		copyExact[[2]byte](m.dst, m.src, inner, outer)
+		copyExact[[2]byte](dst, src, inner, outer)
 	case width < 4:
-		copyEnds[[2]byte](m.dst, m.src, width, inner, outer)
+		copyEnds[[2]byte](dst, src, width, inner, outer)
 	case width == 4:
-		copyExact[[4]byte](m.dst, m.src, inner, outer)
+		copyExact[[4]byte](dst, src, inner, outer)
 	case width < 8:
-		copyEnds[[4]byte](m.dst, m.src, width, inner, outer)
+		copyEnds[[4]byte](dst, src, width, inner, outer)
 	case width == 8:
-		copyExact[[8]byte](m.dst, m.src, inner, outer)
+		copyExact[[8]byte](dst, src, inner, outer)
 	case width < 16:
-		copyEnds[[8]byte](m.dst, m.src, width, inner, outer)
+		copyEnds[[8]byte](dst, src, width, inner, outer)
 	case width == 16:
-		copyExact[[16]byte](m.dst, m.src, inner, outer)
+		copyExact[[16]byte](dst, src, inner, outer)
 	case width <= 32:
-		copyEnds[[16]byte](m.dst, m.src, width, inner, outer)
+		copyEnds[[16]byte](dst, src, width, inner, outer)
 	default:
 		for j := range outer.Len {
-			copyWide(unsafe.Add(m.dst, j*outer.Dst), unsafe.Add(m.src, j*outer.Src), width, inner)
+			copyWide(unsafe.Add(dst, j*outer.Dst), unsafe.Add(src, j*outer.Src), width, inner)
 		}
 	}
 }

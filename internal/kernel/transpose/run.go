@@ -136,6 +136,8 @@ func (w *walker) move(s *stage, t, next *tile) {
 	m.a, m.b = Axis{t.na, w.a.Dst, w.a.Src}, Axis{t.nb, w.b.Dst, w.b.Src}
 	m.next = w.sweep(t, next)
 	switch {
+	case w.touch:
+		m.touch(w.width)
 	case w.stream:
 		m.dstAhead = edgeRowsAhead * w.b.Dst
 	case w.prefetch:
@@ -144,9 +146,9 @@ func (w *walker) move(s *stage, t, next *tile) {
 	switch {
 	case !w.staged:
 		m.widen(w.side)
-		m.items(w.width, w.side, false)
+		m.items(w.Plan, false)
 	case w.side*w.width > minVector && w.endsOnLines(&m) && uintptr(m.dst)%line == 0:
-		m.items(w.width, w.side, true)
+		m.items(w.Plan, true)
 	default:
 		s.move(w.Plan, &m, t.a)
 	}

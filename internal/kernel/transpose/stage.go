@@ -44,11 +44,10 @@ func (s *stage) move(p *Plan, m *move, a int) {
 	// A last tile that is shorter than a block starts early, and its first items stay in the stage.
 	back := max(p.side-in.a.Len, 0)
 	in.src, in.a.Len = unsafe.Add(in.src, -back*p.a.Src), in.a.Len+back
-	if p.aliased() {
-		in.inStrips(p.width)
-	} else {
-		in.items(p.width, p.side, false)
+	if p.side == 1 && p.aliased() {
+		in.a, in.b = in.b, in.a // along the source's rows, which are then read once
 	}
+	in.items(p, false)
 
 	out := move{
 		dst: m.dst, src: unsafe.Add(buf, back*p.width),
@@ -60,14 +59,4 @@ func (s *stage) move(p *Plan, m *move, a int) {
 		out.a.Len, out.b.Len, out.dstAhead = limit, 1, limit
 	}
 	out.rows(p.vector, p.stream, a > 0, limit)
-}
-
-// inStrips moves the items of as few source rows at a time as one cache set holds.
-func (m *move) inStrips(width int) {
-	strip := *m
-	for a := 0; a < m.a.Len; a += cacheWays {
-		strip.dst, strip.src = unsafe.Add(m.dst, a*m.a.Dst), unsafe.Add(m.src, a*m.a.Src)
-		strip.a.Len = min(cacheWays, m.a.Len-a)
-		strip.portableItems(width)
-	}
 }

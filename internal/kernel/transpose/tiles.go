@@ -24,6 +24,9 @@ func (p *Plan) chooseTiles(t Tiles) {
 	if p.a.Len <= p.tileA+p.tileA/2 || p.staged && p.dense() {
 		p.tileA = p.a.Len
 	}
+	for p.staged && p.stageStride()*p.side > stageBytes {
+		p.tileA = (p.tileA - 1) / unit * unit
+	}
 	p.tileB = items(area / p.tileA)
 	if p.thin > 0 {
 		p.fitSharedTile(unit)
@@ -41,7 +44,7 @@ func (p *Plan) runBytes() int {
 		return outOfPhaseRun
 	case p.staged:
 		return streamRun
-	case p.side > 1 && !p.crowded():
+	case (p.side > 1 || p.word > 0 || p.touch) && !p.crowded():
 		return spreadRun
 	default:
 		return max(cachedRun, cacheWays*p.width)

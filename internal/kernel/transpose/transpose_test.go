@@ -120,7 +120,7 @@ func (c *checker) strides(width int, lens []int) []int {
 
 func TestRandomBoxes(t *testing.T) {
 	c := newChecker(t)
-	widths := []int{4, 8, 16, 4, 8, 16, 4, 8, 16, 1, 2, 3, 5, 7, 12, 24, 32, 33, 64, 100, 128, 255, 256, 5000}
+	widths := []int{4, 8, 16, 4, 8, 16, 4, 8, 16, 1, 2, 1, 2, 3, 5, 7, 12, 24, 32, 33, 64, 100, 128, 255, 256, 5000}
 	for range 4000 / thinning() {
 		width := widths[c.rng.IntN(len(widths))]
 		lens, room := make([]int, c.rng.IntN(7)), 100_000/width
@@ -145,9 +145,9 @@ func TestRandomBoxes(t *testing.T) {
 
 func TestEveryEdgeAndPhase(t *testing.T) {
 	c := newChecker(t)
-	for _, width := range []int{4, 8, 16} {
-		for na := 1; na*width <= 1200; na += thinning() {
-			nb, row := 1+c.rng.IntN(40), na*width
+	for _, width := range []int{1, 2, 3, 4, 8, 12, 16} {
+		for na := 1; na*width <= 1200; na += thinning() + 3/width*c.rng.IntN(1+na/16) {
+			nb, row := 1+c.rng.IntN(max(40, 140/width)), na*width
 			for _, stride := range []int{row, row + width, (row + line - 1) &^ (line - 1)} {
 				for _, shift := range []int{0, width * c.rng.IntN(line/width), c.rng.IntN(line)} {
 					c.check(width, []Axis{{na, width, nb * width}, {nb, stride, width}}, shift)
@@ -159,10 +159,23 @@ func TestEveryEdgeAndPhase(t *testing.T) {
 
 func TestPlanesOfManyBands(t *testing.T) {
 	c := newChecker(t)
-	for _, width := range []int{1, 4, 8, 12, 16} {
+	for _, width := range []int{1, 2, 4, 8, 12, 16} {
 		for _, over := range []int{0, 1, 21} {
 			na, nb := 128+over, 3*bandBytes/width+over
 			c.check(width, []Axis{{na, width, nb * width}, {nb, na * width, width}}, over)
+		}
+	}
+}
+
+func TestThinDensePlanes(t *testing.T) {
+	c := newChecker(t)
+	for _, width := range []int{1, 2, 3, 4, 8} {
+		for k := 2; k <= 9; k++ {
+			for _, n := range []int{7, 31, 32, 33, 100, 20011 / thinning()} {
+				row := (n + c.rng.IntN(3)) * width
+				c.check(width, []Axis{{k, width, row}, {n, k * width, width}}, c.rng.IntN(line))
+				c.check(width, []Axis{{k, row, width}, {n, width, k * width}}, c.rng.IntN(line))
+			}
 		}
 	}
 }
@@ -186,7 +199,7 @@ func TestRunAllocatesNothing(t *testing.T) {
 	dst, src := make([]byte, 1<<20), make([]byte, 1<<20)
 	for _, level := range isa.Supported() {
 		for _, footprint := range footprints {
-			for _, width := range []int{3, 8, 300} {
+			for _, width := range []int{1, 3, 8, 300} {
 				p := New(width, []Axis{{51, width, 37 * width}, {37, 51 * width, width}}, Options{Level: level, Footprint: footprint})
 				if n := testing.AllocsPerRun(3, func() { p.run(unsafe.Pointer(&dst[0]), unsafe.Pointer(&src[0])) }); n != 0 {
 					t.Errorf("%v, footprint %d, width %d: %v allocations", level, footprint, width, n)

@@ -24,7 +24,7 @@ const (
 	streamRun     = 256
 	outOfPhaseRun = 512
 
-	// A stage must hold a thin tile that is half as long again, and 16 rows of the longest run likewise.
+	// A stage must hold a thin tile that is half as long again, and a block's rows of the longest dense run.
 	stageBytes = 24 << 10
 
 	minStreamRow  = 256 // shorter rows are mostly part-lines

@@ -16,12 +16,12 @@ func rows(w vec.Width, stream bool) {
 	vec.Func(fmt.Sprintf("%sRows%v", verb(stream), w),
 		"func(dst, src *byte, dstStride, srcStride, rows, n, limit, dstAhead int, "+sweepArgs+", skip bool)",
 		"copies a piece of each row.")
-	dst, src, left := vec.Copy(vec.Arg("dst")), vec.Copy(vec.Arg("src")), vec.Copy(vec.Arg("rows"))
-	dstAhead, next := vec.Copy(vec.Arg("dstAhead")), newSweep()
+	dst, src, left := load("dst"), load("src"), load("rows")
+	dstAhead, next := load("dstAhead"), newSweep()
 
 	build.Label("row")
 	build.Comment("The piece ends at the first line boundary from n on, or at limit.")
-	end := vec.Copy(vec.Arg("n"))
+	end := load("n")
 	build.LEAQ(operand.Mem{Base: dst, Index: end, Scale: 1, Disp: vec.Line - 1}, end)
 	build.ANDQ(operand.I8(-vec.Line), end)
 	build.SUBQ(dst, end)

@@ -19,12 +19,12 @@ type cursor struct {
 	at   reg.GPVirtual
 }
 
-func newCursor(name string) cursor { return cursor{name, vec.Copy(vec.Arg(name))} }
+func newCursor(name string) cursor { return cursor{name, load(name)} }
 
 // nest emits the loops over all rows, and the return.
 func nest(name string, cursors []cursor, row func()) {
 	build.Label(name + "_plane")
-	rows := vec.Copy(vec.Arg("rows"))
+	rows := load("rows")
 	var starts []reg.GPVirtual
 	for _, c := range cursors {
 		starts = append(starts, vec.Copy(c.at))
@@ -65,7 +65,6 @@ func shortRuns(word int) {
 	vec.Func(fmt.Sprint("copyShortRuns", word), "func("+nestArgs+", dstGap, srcGap int, next uintptr, nextRow, nextPlane, nextGap int)",
 		fmt.Sprintf("copies two runs of %d to %d bytes from each row. Unless next is 0, it prefetches two from there on.", word, 2*word))
 	dst, src, next := newCursor("dst"), newCursor("src"), newCursor("next")
-	load := func(name string) reg.GPVirtual { return vec.Copy(vec.Arg(name)) }
 	dstGap, srcGap, nextGap, last := load("dstGap"), load("srcGap"), load("nextGap"), load("run")
 	build.SUBQ(operand.U8(word), last)
 	both := func(to, from operand.Mem) {
@@ -101,7 +100,7 @@ func longRuns(w vec.Width) {
 	vec.Func(fmt.Sprint("copyLongRuns", w), "func("+nestArgs+", dstAhead, srcAhead int)",
 		"copies a run of a line or more from each row. Unless dstAhead is 0, it prefetches so many bytes ahead.")
 	dst, src := newCursor("dst"), newCursor("src")
-	dstAhead, srcAhead, last := vec.Copy(vec.Arg("dstAhead")), vec.Copy(vec.Arg("srcAhead")), vec.Copy(vec.Arg("run"))
+	dstAhead, srcAhead, last := load("dstAhead"), load("srcAhead"), load("run")
 	build.SUBQ(operand.U8(vec.Line), last)
 	either("cold", dstAhead, func(name string, cold bool) {
 		nest(name, []cursor{dst, src}, func() {
@@ -140,9 +139,9 @@ func streamedRuns(w vec.Width) {
 	vec.Func(fmt.Sprint("streamLongRuns", w), "func("+nestArgs+", dstAhead, srcAhead int)",
 		"copies a run of a line or more from each row, and prefetches so many bytes ahead.")
 	dst, src := newCursor("dst"), newCursor("src")
-	dstAhead, srcAhead := vec.Copy(vec.Arg("dstAhead")), vec.Copy(vec.Arg("srcAhead"))
+	dstAhead, srcAhead := load("dstAhead"), load("srcAhead")
 	nest("stream", []cursor{dst, src}, func() {
-		to, from, left := vec.Copy(dst.at), vec.Copy(src.at), vec.Copy(vec.Arg("run"))
+		to, from, left := vec.Copy(dst.at), vec.Copy(src.at), load("run")
 		// Rows differ in phase, so any end of a later one may be a part-line.
 		for _, next := range []operand.Mem{beyond(to, dstAhead), beyond(from, srcAhead)} {
 			build.PREFETCHT0(next)

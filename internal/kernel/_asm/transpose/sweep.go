@@ -21,7 +21,7 @@ type sweep struct {
 }
 
 func newSweep() *sweep {
-	s := &sweep{row: vec.Copy(vec.Arg("next")), at: build.GP64()}
+	s := &sweep{row: load("next"), at: build.GP64()}
 	build.XORQ(s.at, s.at)
 	return s
 }
