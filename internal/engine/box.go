@@ -87,29 +87,28 @@ func (b *Box) Write(array, from []byte, p Piece) {
 		return
 	}
 	// Tile by tile, the operands are small and stay in cache.
-	t := b.tiling(false)
+	t, other := b.tiling(false), p.other()
+	if !p.Direct && p.Hi-p.Lo == b.items {
+		other = packedBox
+	}
 	for lo := p.Lo; lo < p.Hi; {
 		corner, shape, items := t.locate(lo)
-		at := b.start + corner[ownArray]
-		sums, terms := p.room(items * b.width)
-		if other := p.wholeOther(); p.Hi-p.Lo == b.items {
-			b.copyTile(terms, from[corner[other]*b.width:], t, copyKind{to: packed, from: other, shape: shape}, at)
-		} else {
-			terms = from[(lo-p.Lo)*b.width:]
+		corner[packed], lo = lo-p.Lo, lo+items
+		own, terms := array[(b.start+corner[ownArray])*b.width:], from[corner[other]*b.width:]
+		plan := func(to, from place) *transpose.Plan { return b.plan(t, copyKind{to: to, from: from, shape: shape}) }
+		if whole := plan(ownArray, other); whole.Straight() {
+			whole.Combine(own, terms, p.Reduce.Apply)
+			continue
 		}
-		b.copyTile(sums, array, t, copyKind{to: packed, from: ownArray, shape: shape}, at)
+		sums, room := p.room(items * b.width)
+		if other != packed {
+			plan(packed, other).Copy(room, terms)
+			terms = room
+		}
+		plan(packed, ownArray).Copy(sums, own)
 		p.Reduce.Apply(sums, sums, terms)
-		b.copyTile(array, sums, t, copyKind{to: ownArray, from: packed, shape: shape}, at)
-		lo += items
+		plan(ownArray, packed).Copy(own, sums)
 	}
-}
-
-// wholeOther returns where the tiles of a piece that is the whole box lie on the other side.
-func (p Piece) wholeOther() place {
-	if p.Direct {
-		return peerArray
-	}
-	return packedBox
 }
 
 func (p Piece) other() place {
@@ -128,32 +127,26 @@ func (b *Box) fit(bytes int, kernel transpose.Tiles) {
 
 func (b *Box) copy(to, from []byte, kind copyKind, p Piece) {
 	t := b.tiling(kind.sending)
-	if kind.shape = wholeBox; p.Hi-p.Lo == b.items {
-		b.copyTile(to, from, t, kind, b.start)
-		return
-	}
 	for lo := p.Lo; lo < p.Hi; {
-		corner, shape, items := t.locate(lo)
-		kind.shape, lo = shape, lo+items
-		if b.copyTile(to, from, t, kind, b.start+corner[ownArray]); kind.to == packed {
-			to = to[items*b.width:]
-		} else {
-			from = from[items*b.width:]
+		var corner [places]int
+		items := b.items
+		if kind.shape = wholeBox; p.Hi-p.Lo < items {
+			corner, kind.shape, items = t.locate(lo)
 		}
+		corner[ownArray], corner[packed], lo = corner[ownArray]+b.start, lo-p.Lo, lo+items
+		b.plan(t, kind).Copy(to[corner[kind.to]*b.width:], from[corner[kind.from]*b.width:])
 	}
 }
 
-func (b *Box) copyTile(to, from []byte, t *tiling, kind copyKind, offset int) {
-	if kind.to == ownArray {
-		to = to[offset*b.width:]
-	} else if kind.from == ownArray {
-		from = from[offset*b.width:]
+// plan returns the kernel for a kind of piece.
+func (b *Box) plan(t *tiling, kind copyKind) *transpose.Plan {
+	for i := range b.copies {
+		if b.copies[i].copyKind == kind {
+			return b.copies[i].plan
+		}
 	}
-	i := slices.IndexFunc(b.copies, func(c boxCopy) bool { return c.copyKind == kind })
-	if i < 0 {
-		i, b.copies = len(b.copies), append(b.copies, boxCopy{kind, b.planCopy(t, kind)})
-	}
-	b.copies[i].plan.Copy(to, from)
+	b.copies = append(b.copies, boxCopy{kind, b.planCopy(t, kind)})
+	return b.copies[len(b.copies)-1].plan
 }
 
 func (b *Box) planCopy(t *tiling, kind copyKind) *transpose.Plan {
@@ -178,7 +171,24 @@ func (b *Box) tiling(sending bool) *tiling {
 	return *t
 }
 
+// destinationRun returns how many of the box's bytes adjoin in the array that it goes to.
+func (b *Box) destinationRun(sending bool) int {
+	stride := ownStride
+	if sending {
+		stride = peerStride
+	}
+	// Strides differ between axes, so at most one continues a run.
+	for run := 1; ; {
+		i := slices.IndexFunc(b.axes, func(x Axis) bool { return stride(x) == run })
+		if i < 0 {
+			return run * b.width
+		}
+		run *= b.axes[i].Len
+	}
+}
+
 func (b *Box) itemWidth() int { return b.width }
+func (b *Box) inRowEnds() int { return 0 }
 
 func (b *Box) span() (lo, hi int, ok bool) { return b.start, b.start + lastOffset(b.axes) + 1, true }
 

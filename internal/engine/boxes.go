@@ -14,6 +14,8 @@ type tiled interface {
 	Selection
 	fit(bytes int, kernel transpose.Tiles)
 	itemWidth() int
+	// inRowEnds returns how many of its items are in a [rowEnds].
+	inRowEnds() int
 }
 
 // Match is a box of this rank's array, and the box of the same size in the peer's that it goes to or comes from.
@@ -31,6 +33,7 @@ func (m *Match) axes() []Axis {
 type boxes struct {
 	parts  []part
 	items  int
+	ends   int // the items in row ends
 	lo, hi int // the span
 }
 
@@ -66,6 +69,7 @@ func NewBoxes(level isa.Level, width int, matches []Match, shapes Shapes) Select
 			next.tiled = shapes.box(level, width, m.Own.First, m.axes())
 		}
 		b.parts, b.items = append(b.parts, next), b.items+next.Len()
+		b.ends += next.inRowEnds()
 	}
 	switch len(b.parts) {
 	case 0:
@@ -130,5 +134,6 @@ func (b *boxes) fit(bytes int, kernel transpose.Tiles) {
 }
 
 func (b *boxes) itemWidth() int              { return b.parts[0].itemWidth() }
+func (b *boxes) inRowEnds() int              { return b.ends }
 func (b *boxes) span() (lo, hi int, ok bool) { return b.lo, b.hi, true }
 func (b *boxes) dense(bool) (int, bool)      { return 0, false }

@@ -6,12 +6,20 @@ const (
 	// eagerLimit is the most bytes that go to a near rank inside a note. Two more copies
 	// of that much cost less than waiting for the peer to be ready and then to be done.
 	eagerLimit = 1 << 10
+	// chunkSize is a chunk's bytes: a few of them fit in a core's second-level cache. A rank makes at most mostChunks.
+	chunkSize, mostChunks = 256 << 10, 16
 	// chunksInFlight is how far a sender may run ahead of its receiver.
 	chunksInFlight = 4
 	// notesInFlight is the same for a box that streams to another node.
 	notesInFlight = 8
 	// sweepBytes is how much of a scattered array one round covers. It stays in the second-level cache.
 	sweepBytes = 256 << 10
+	// leastPushedRun is the fewest adjoining bytes at which senders seldom write near one another.
+	leastPushedRun = 256
+	// smallArrays is the most bytes of a halo's fields that a core keeps largely to itself.
+	smallArrays = 2 << 20
+	// pollsForReady is how long a halo's own copies wait for the peers: a few trips between cores.
+	pollsForReady = 100
 	// localPiece is the bytes that pass at a time between two scattered selections on one rank.
 	localPiece = 16 << 10
 	// leastPiece is the fewest bytes that are worth a round's overhead in one lane.

@@ -1,12 +1,17 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/riffle-go/riffle/internal/mem"
 )
 
 // sweep keeps lanes in step when their items are mingled in one array, so that the array passes
 // through the cache once and not once for each peer. Each round moves an equal share of every lane.
-type sweep struct{ round, rounds int }
+type sweep struct {
+	round, rounds int
+	polls         int // for which this rank's own lane has given way
+}
 
 func newSweep(scattered int) sweep { return sweep{rounds: max(1, scattered/sweepBytes)} }
 
@@ -38,6 +43,10 @@ func (o *operation) advanceDirect() bool {
 		if !l.open || !l.direct() || !l.sending && o.ordered() {
 			continue
 		}
+		if l.pair.self && o.givesWay() {
+			moved = true
+			continue
+		}
 		hi := l.total
 		if o.round < o.rounds {
 			hi = l.total * o.round / o.rounds
@@ -47,6 +56,16 @@ func (o *operation) advanceDirect() bool {
 		}
 	}
 	return moved
+}
+
+// givesWay reports whether the copies within one array should wait a little for a peer's ready note. What goes through
+// the ring is then packed first, and is on its way while they are made.
+func (o *operation) givesWay() bool {
+	if !o.Within || o.polls == pollsForReady {
+		return false
+	}
+	o.polls++
+	return slices.ContainsFunc(o.plan.order, func(i int) bool { p := &o.pairs[i]; return p.unready && p.out.open && !p.out.offered })
 }
 
 func (l *lane) direct() bool { return l.path == pathPull || l.path == pathPush || l.path == pathLocal }

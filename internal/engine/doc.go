@@ -5,7 +5,7 @@
 //
 //   - A small message, and any message to another node, is packed and sent as the call starts.
 //   - Otherwise the two ranks first exchange a ready note, which offers each other the addresses of what
-//     the other can reach. If the source is on offer the receiver pulls, and if the destination is the
+//     the other can reach. If the source is on offer the receiver pulls, or if the destination is the
 //     sender pushes: one kernel, one pass. A done note then releases the buffer.
 //   - If neither is, pieces go through the sender's ring of chunks, with both ends working at once.
 //

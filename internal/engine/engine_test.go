@@ -117,3 +117,58 @@ func TestBoxesReduce(t *testing.T) {
 		})
 	}
 }
+
+// checkTrading sends runs of unequal lengths between all ranks, in several operations at once.
+func checkTrading(c *riffle.Comm) error {
+	const perChunk = 256 << 10 / 8
+	length := func(from, to int) int {
+		return []int{200, 0, perChunk, 300, perChunk + 1, 250, 6 * perChunk, 400}[(from*3+to*to)%8]
+	}
+	var sides [2]engine.Side
+	for peer := range c.Size() {
+		for i, n := range []int{length(c.Rank(), peer), length(peer, c.Rank())} {
+			if n > 0 {
+				sides[i].Links = append(sides[i].Links, engine.Link{Peer: peer, Selection: &engine.Run{Start: sides[i].Len, Count: n}})
+				sides[i].Len += n
+			}
+		}
+	}
+	value := func(turn, from, to, i int) int { return ((i*c.Size()+from)*c.Size()+to)*2 + turn }
+	plan := Must(engine.NewPlan((*world.Comm)(c), world.RouteNew, engine.Settings{}, sides[0], sides[1]))
+	var requests [2]engine.Request
+	var dsts [2][]int
+	for turn := range requests {
+		var src []int
+		for peer := range c.Size() {
+			for i := range length(c.Rank(), peer) {
+				src = append(src, value(turn, c.Rank(), peer, i))
+			}
+		}
+		dsts[turn] = make([]int, sides[1].Len)
+		requests[turn] = Must(engine.Start(plan, engine.Exchange{Stride: 1, Verb: world.RouteForward}, [][]int{dsts[turn]}, [][]int{src}))
+	}
+	for turn, dst := range slices.Backward(dsts[:]) {
+		Check(requests[turn].Wait())
+		for peer := range c.Size() {
+			for i := range length(peer, c.Rank()) {
+				if want := value(turn, peer, c.Rank(), i); dst[0] != want {
+					return fmt.Errorf("item %d from rank %d is %d, want %d", i, peer, dst[0], want)
+				}
+				dst = dst[1:]
+			}
+		}
+	}
+	if free, made := plan.Chunks(); free != made || made == 0 {
+		return fmt.Errorf("%d chunks are free, of %d that this rank made", free, made)
+	}
+	return nil
+}
+
+// On 11 ranks the lanes outnumber a rank's chunks.
+func TestTradingLeavesEachRankItsChunks(t *testing.T) {
+	for _, ranks := range []int{3, 11} {
+		if err := Topologies[1].Run(t.Context(), ranks, checkTrading); err != nil {
+			t.Errorf("%d ranks: %v", ranks, err)
+		}
+	}
+}

@@ -3,7 +3,6 @@ package engine
 import (
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/transport"
-	"github.com/riffle-go/riffle/internal/world"
 )
 
 // path is the way that a lane's items take in one call.
@@ -33,7 +32,7 @@ type lane struct {
 
 	offered bool // the peer may do the moving
 	farSize int
-	chunks  int // in flight
+	lent    int // chunks that are to come back
 	segment
 	laneMemory
 }
@@ -128,7 +127,7 @@ func (o *operation) pieces(l *lane, lo, hi int, f func(field int, p Piece)) {
 // pack reads an outgoing lane's items, up to position hi, into a buffer.
 func (o *operation) pack(l *lane, buffer []byte, hi int) {
 	footprint := 0
-	if size := (hi - l.moved) * o.width; size > world.ChunkSize {
+	if size := (hi - l.moved) * o.width; size > chunkSize {
 		footprint = size * o.plan.comm.CacheSharers()
 	}
 	o.pieces(l, l.moved, hi, func(field int, p Piece) {

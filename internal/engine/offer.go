@@ -3,13 +3,38 @@ package engine
 import (
 	"encoding/binary"
 
+	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/transport"
-	"github.com/riffle-go/riffle/internal/world"
 )
 
-// A ready note says whether its sender takes arrivals in order, and holds an offer for its source and then one for its destination. An offer is the size of
+// A ready note holds its sender's wishes, an offer for its source and then one for its destination. An offer is the size of
 // the selection's span in bytes and its address in each field, or a lone zero if there is none.
 const maxOfferedFields = transport.MaxBody/16 - 2
+
+// wish is how a rank wants its arrivals.
+type wish int
+
+const (
+	inTurn       wish = 1 << iota // in order of source rank
+	inOuterCache                  // they outgrow a core's own caches, but not the last level
+)
+
+func (o *operation) wishes() (w wish) {
+	if o.ordered() {
+		w |= inTurn
+	}
+	if !o.Within && mem.LargeFootprint/2 <= o.footprint && o.footprint < mem.LargeFootprint {
+		w |= inOuterCache
+	}
+	return w
+}
+
+// pushes reports whether the sender does the moving where either end could. That is the faster for boxes
+// that stay in the last-level cache, unless their runs are so short that the senders would contend for lines.
+func (o *operation) pushes(l *lane, receiver wish) bool {
+	box, ok := l.selection.(*Box)
+	return o.Draining || ok && receiver&inOuterCache != 0 && box.destinationRun(l.sending) >= leastPushedRun
+}
 
 func appendWord(b []byte, word int) []byte { return binary.LittleEndian.AppendUint64(b, uint64(word)) }
 
@@ -33,8 +58,7 @@ func (o *operation) canOffer(l *lane) bool {
 	if l.pair.self {
 		return true
 	}
-	// The peer would read the very lines in which this rank writes its own arrivals.
-	if _, thin := l.selection.(*rowEnds); thin && o.Within {
+	if o.Within && o.contended(l) {
 		return false
 	}
 	for _, field := range o.arrays(l) {
@@ -45,9 +69,20 @@ func (o *operation) canOffer(l *lane) bool {
 	return len(o.srcs) <= maxOfferedFields
 }
 
+// contended reports whether a halo's faces are better packed by their owner. A visitor would take away lines in which the
+// owner writes other ghosts, and its prefetcher those beside them. Row ends share all their lines, and a small array would
+// otherwise have stayed in the owner's cache. But a reduction has no ring to fall back on, and so offers what it can.
+func (o *operation) contended(l *lane) bool {
+	s, ok := l.selection.(tiled)
+	if !ok || o.Reduce != nil {
+		return ok && s.inRowEnds() == l.items
+	}
+	return 2*s.inRowEnds() > l.items || len(o.dsts)*len(o.dsts[0]) <= smallArrays
+}
+
 func (o *operation) greet(p *pair) {
 	if p.greeting {
-		o.note = o.appendOffer(o.appendOffer(appendWord(o.note[:0], flag(o.ordered())), &p.out), &p.in)
+		o.note = o.appendOffer(o.appendOffer(appendWord(o.note[:0], int(o.wishes())), &p.out), &p.in)
 		o.call.Send(p.rank, kindReady, o.note)
 	}
 }
@@ -66,7 +101,7 @@ func (o *operation) appendOffer(b []byte, l *lane) []byte {
 // decide reads a peer's ready note and picks the paths of both lanes. The peer comes to the same choice.
 func (o *operation) decide(p *pair, note []byte) {
 	p.unready = false
-	theyOrder := nextWord(&note) != 0
+	theirs := wish(nextWord(&note))
 	for _, l := range [...]*lane{&p.in, &p.out} {
 		if l.farSize = nextWord(&note); l.farSize > 0 {
 			for range o.srcs {
@@ -76,18 +111,18 @@ func (o *operation) decide(p *pair, note []byte) {
 		if l.path != pathUndecided {
 			continue
 		}
-		source, destination, ordered := l.farSize > 0, l.offered, o.ordered()
+		source, destination, wishes := l.farSize > 0, l.offered, o.wishes()
 		if l.sending {
-			source, destination, ordered = destination, source, theyOrder
+			source, destination, wishes = destination, source, theirs
 		}
 		_, inTiles := l.selection.(tiled)
 		switch {
-		case source && (!destination || !o.Draining):
+		case source && (!destination || !o.pushes(l, wishes)):
 			l.path = pathPull
 		case destination:
 			l.path = pathPush
 		// Chunks that come out of turn pile up, and tiles among them would lose their borders.
-		case o.width > world.ChunkSize, ordered && (inTiles || o.plan.settings.Capped):
+		case o.width > chunkSize, wishes&inTurn != 0 && (inTiles || o.plan.settings.Capped):
 			o.bySegments(l)
 			continue
 		default:

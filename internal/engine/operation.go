@@ -53,6 +53,7 @@ type operation struct {
 
 	note, buffer []byte
 	operands     []byte
+	chunkPool    *chunkPool // the rank's
 	exposed      *world.Exposed
 	views        []View // of what is borrowed
 }
@@ -236,7 +237,7 @@ func (o *operation) Awaited() int {
 			out.open && out.path == pathSegments && !out.begun && !out.granted:
 			return p.rank
 		case o.Borrow && !o.waited && out.path == pathPull: // a visit does not wait for the peer's loan to end
-		case out.open && (out.path == pathPull || out.chunks > 0 || out.path == pathSegments && (!out.granted || !out.begun) && out.transfer == nil),
+		case out.open && (out.path == pathPull || out.lent > 0 || out.path == pathSegments && (!out.granted || !out.begun) && out.transfer == nil),
 			in.open && (in.path == pathPush || in.path == pathRing && in.moved < in.total || in.path == pathSegments && in.data == nil):
 			awaited = p.rank
 		}

@@ -92,7 +92,7 @@ func (p *Plan) fitBoxes() {
 	for i := range p.neighbours {
 		n := &p.neighbours[i]
 		for _, s := range n.selections {
-			tile := min(p.segment, world.ChunkSize)
+			tile := min(p.segment, chunkSize)
 			if p.streams(n, s) {
 				tile = p.comm.NoteLimit(n.rank)
 			}

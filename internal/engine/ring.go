@@ -1,54 +1,81 @@
 package engine
 
-import (
-	"github.com/riffle-go/riffle/internal/stats"
-	"github.com/riffle-go/riffle/internal/transport"
-	"github.com/riffle-go/riffle/internal/world"
-)
+import "github.com/riffle-go/riffle/internal/stats"
 
-// A chunk note holds the chunk's number, its address, and the position at which its piece ends.
-// The answer holds the number.
+// A chunk note holds the chunk, and the position at which its piece ends. The answer hands the chunk back.
+//
+// But two ranks that both send by the ring trade their first chunks, one for one, and answer none of those. Each then packs
+// into the lines that it has just read, so that a line passes between the cores once for each use and not twice.
+// A rank that has no chunk left is owed one by a peer with more to send, so trading cannot deadlock.
+
+// trades returns how many chunks a pair trades: as many as both lanes are sure to need.
+func (o *operation) trades(p *pair) int {
+	if p.in.path != pathRing || p.out.path != pathRing {
+		return 0
+	}
+	return (min(p.in.total, p.out.total)*o.width + chunkSize - 1) / chunkSize
+}
 
 // fillChunk packs and sends a lane's next piece, if there is a chunk for it.
 func (o *operation) fillChunk(l *lane) bool {
-	if l.moved == l.total || l.chunks == chunksInFlight {
+	trades := o.trades(l.pair)
+	if owed := max(0, min(l.count, trades)-l.pair.in.count); l.moved == l.total || l.lent+owed >= chunksInFlight {
 		return false
 	}
-	c := o.plan.comm
-	number, err := c.Chunks().Take()
+	taken, ok, err := o.pool().take(o.plan.comm)
 	if err != nil {
 		_ = o.call.Fail(err)
 	}
-	if number < 0 {
+	memory := o.plan.comm.Memory()
+	if !ok || !memory.Enter() {
 		return false
 	}
-	chunk, hi := c.Chunks().Bytes(number), o.cut(l, world.ChunkSize)
-	o.pack(l, chunk, hi)
-	l.chunks++
-	o.note = appendWord(appendWord(appendWord(o.note[:0], number), int(c.Memory().Locate(chunk))), hi)
+	room := memory.Reach(taken.home, taken.address, chunkSize)
+	if room != nil {
+		o.pack(l, room, o.cut(l, chunkSize))
+	}
+	if memory.Leave(); room == nil {
+		return false
+	}
+	o.note = appendWord(appendChunk(o.note[:0], taken), l.moved)
 	o.call.Send(l.pair.rank, kindChunk, o.note)
+	if l.count++; l.count > trades {
+		l.lent++
+	}
+	o.completeIfSent(l)
 	return true
 }
 
 func (o *operation) drainChunk(l *lane, note []byte) {
-	answer := note[:8]
-	_, address, hi := nextWord(&note), transport.Address(nextWord(&note)), nextWord(&note)
-	c := o.plan.comm
-	if !c.Memory().Enter() {
+	answer := note
+	full, hi := nextChunk(&note), nextWord(&note)
+	memory := o.plan.comm.Memory()
+	if !memory.Enter() {
 		return
 	}
-	defer c.Memory().Leave()
-	if chunk := c.Memory().Reach(c.WorldRank(l.pair.rank), address, (hi-l.moved)*o.width); chunk != nil {
-		span := o.metered.Enter(stats.Unpack)
-		o.arrive(l, chunk, hi)
-		span.End()
+	defer memory.Leave()
+	data := memory.Reach(full.home, full.address, (hi-l.moved)*o.width)
+	if data == nil {
+		return
+	}
+	span := o.metered.Enter(stats.Unpack)
+	o.arrive(l, data, hi)
+	span.End()
+	if l.count++; l.count <= o.trades(l.pair) {
+		o.pool().give(full)
+	} else {
 		o.call.Send(l.pair.rank, kindFreed, answer)
 	}
 }
 
 func (o *operation) freeChunk(l *lane, note []byte) {
-	o.plan.comm.Chunks().Give(nextWord(&note))
-	if l.chunks--; l.chunks == 0 && l.moved == l.total {
+	o.pool().give(nextChunk(&note))
+	l.lent--
+	o.completeIfSent(l)
+}
+
+func (o *operation) completeIfSent(l *lane) {
+	if l.lent == 0 && l.moved == l.total {
 		o.complete(l)
 	}
 }

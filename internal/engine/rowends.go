@@ -128,4 +128,5 @@ func (e *rowEnds) cut(lo, limit int, _ bool) int {
 
 func (e *rowEnds) dense(bool) (int, bool)   { return 0, false }
 func (e *rowEnds) fit(int, transpose.Tiles) {}
+func (e *rowEnds) inRowEnds() int           { return e.items }
 func (e *rowEnds) itemWidth() int           { return e.width }

@@ -21,7 +21,7 @@ type segment struct {
 	transfer transport.Transfer
 	granted  bool // the sender may send
 	begun    bool // the first segment has been sent, or has landed
-	count    int  // of segments sent or used
+	count    int  // of segments, or of chunks, sent or used
 	tag      int  // of the receiver's channel
 	place    uint64
 	put      bool // the data is on its way, and its signal is not

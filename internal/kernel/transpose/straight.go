@@ -33,3 +33,25 @@ func (p *Plan) runStraight(depth int, dst, src unsafe.Pointer) {
 		}
 	}
 }
+
+// Straight reports whether the box is made of long runs, which [Plan.Combine] needs.
+func (p *Plan) Straight() bool { return p.straight }
+
+// Combine is [Plan.Copy], except that it calls f(to, to, from) in place of each run's copy.
+func (p *Plan) Combine(dst, src []byte, f func(dst, a, b []byte)) {
+	p.combine(len(p.outer), dst, src, f)
+}
+
+func (p *Plan) combine(depth int, dst, src []byte, f func(dst, a, b []byte)) {
+	if depth == 0 {
+		for i := range p.b.Len {
+			to := dst[i*p.b.Dst:][:p.a.Len]
+			f(to, to, src[i*p.b.Src:][:p.a.Len])
+		}
+		return
+	}
+	x := p.outer[depth-1]
+	for i := range x.Len {
+		p.combine(depth-1, dst[i*x.Dst:], src[i*x.Src:], f)
+	}
+}
