@@ -19,6 +19,7 @@ const (
 // A loan is a segment that has been sent, and may not have been read.
 type loan struct {
 	to    int
+	data  []byte // kept from the collector, since a near peer has only its address
 	stage []byte // scratch memory that holds a copy, or nil
 }
 
@@ -38,7 +39,7 @@ func (t *Talk) pass(to int, data []byte, changes bool) {
 	if t.settle(loansInFlight - 1); t.err != nil {
 		return
 	}
-	l, memory, near := loan{to: to}, t.comm.Memory(), t.near(to)
+	l, memory, near := loan{to: to, data: data}, t.comm.Memory(), t.near(to)
 	if changes || near && memory.Locate(data) == transport.Private {
 		var err error
 		if l.stage, err = t.comm.Scratch().Take(len(data)); err != nil {
