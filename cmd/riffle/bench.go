@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/riffle-go/riffle"
@@ -50,6 +51,18 @@ func (cmd *benchCommand) patterns() ([]benchcase.Pattern, error) {
 	return []benchcase.Pattern{p}, err
 }
 
+func (cmd *benchCommand) cases(p benchcase.Pattern) []benchcase.Case {
+	cases := p.Quick
+	if cmd.Full {
+		cases = p.Standard
+	}
+	cases = slices.Clone(cases)
+	for i := 0; cmd.Slices && i < len(cases); i++ {
+		cases[i].Memory = benchcase.Slices
+	}
+	return cases
+}
+
 func (cmd *benchCommand) run(c *riffle.Comm) error {
 	patterns, err := cmd.patterns()
 	if err != nil {
@@ -61,22 +74,21 @@ func (cmd *benchCommand) run(c *riffle.Comm) error {
 		}
 	}
 	var firsts []benchcase.Case
-	// Fixed columns let each row appear as soon as it is measured.
-	row := func(cells ...any) {
+	// Widths that are known beforehand let each row appear as soon as it is measured.
+	width := 0
+	for _, p := range patterns {
+		for _, k := range cmd.cases(p) {
+			width = max(width, len(k.String()))
+		}
+	}
+	row := func(pattern string, cells ...any) {
 		if c.Rank() == 0 {
-			fmt.Printf("%-12v %-42v %5v %10v %10v %9v %7v %10v  %v\n", cells...)
+			fmt.Printf("%-12v %-*v %5v %10v %10v %9v %7v %10v  %v\n", append([]any{pattern, width}, cells...)...)
 		}
 	}
 	row("pattern", "case", "ranks", "time", "copy", "time/copy", "GB/s", "set-up", "result")
 	for _, p := range patterns {
-		cases := p.Quick
-		if cmd.Full {
-			cases = p.Standard
-		}
-		for i, k := range cases {
-			if cmd.Slices {
-				k.Memory = benchcase.Slices
-			}
+		for i, k := range cmd.cases(p) {
 			if i == 0 {
 				firsts = append(firsts, k)
 			}
