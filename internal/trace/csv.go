@@ -53,10 +53,23 @@ func (s *csvSink) Ended(c *stats.Call, at time.Duration) {
 }
 
 // asText puts an apostrophe before a name that a spreadsheet might take for a formula, a number or a date.
-// That is any that does not start with a letter, so dropping one leading apostrophe always gives the name back.
+// Any that does not start with a letter gets one, so dropping one leading apostrophe always gives the name back.
 func asText(name string) string {
-	if strings.IndexFunc(name, unicode.IsLetter) == 0 {
-		return name
+	rest := strings.TrimLeftFunc(name, unicode.IsLetter)
+	word := name[:len(name)-len(rest)]
+	truth := strings.TrimSpace(rest) == "" && (strings.EqualFold(word, "true") || strings.EqualFold(word, "false"))
+	if word == "" || truth || strings.ContainsAny(rest, "0123456789") && isMonth(word) {
+		return "'" + name
 	}
-	return "'" + name
+	return name
+}
+
+// isMonth takes abbreviations too.
+func isMonth(word string) bool {
+	for m := time.January; m <= time.December; m++ {
+		if name := m.String(); len(word) >= 3 && strings.EqualFold(word, name[:min(len(word), len(name))]) {
+			return true
+		}
+	}
+	return false
 }

@@ -40,6 +40,10 @@ type nameArgs struct {
 	Name string `json:"name"`
 }
 
+type orderArgs struct {
+	Index int `json:"sort_index"`
+}
+
 type memoryArgs struct {
 	Bytes int64 `json:"bytes"`
 }
@@ -74,6 +78,9 @@ func newJSONSink(r *rank) stats.Sink {
 	s.encoder = json.NewEncoder(&s.buffer)
 	s.encoder.SetEscapeHTML(false)
 	emit(s, 0, event[nameArgs]{Kind: "M", Name: "process_name", Args: &nameArgs{fmt.Sprint("rank ", r.id)}})
+	if r.id > 0 { // rank 0's is the trailer
+		emit(s, 0, event[orderArgs]{Kind: "M", Name: "process_sort_index", Args: &orderArgs{r.id}})
+	}
 	return s
 }
 

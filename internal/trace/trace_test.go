@@ -28,7 +28,7 @@ const (
 	items    = 20000
 )
 
-var names = []string{"plain", `a "b", \c`, "two\nlines", "bad \xff byte", "=1+1", "@x", "-2", "'", "007", "<é>\x01"}
+var names = []string{"plain", `a "b", \c`, "two\nlines", "bad \xff byte", "=1+1", "@x", "-2", "'", "007", "True", "sept2", "marker 2", "<é>\x01"}
 
 func TestMain(m *testing.M) {
 	Programs{"work": work, "fail": fail, "linger": linger}.Serve()
@@ -89,11 +89,14 @@ func readJSON(t *testing.T, text []byte) (calls []call) {
 	if err := json.Unmarshal(text, &events); err != nil {
 		t.Fatal(err)
 	}
-	rankOf, open, phases := map[int]int{}, map[int][]event{}, 0
+	rankOf, placeOf, open, phases := map[int]int{}, map[int]int{}, map[int][]event{}, 0
 	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.Ts, b.Ts) })
 	for _, e := range events {
 		if e.Name == "process_name" {
 			rankOf[e.Pid] = int(e.Args["name"].(string)[len("rank ")] - '0')
+		}
+		if e.Name == "process_sort_index" {
+			placeOf[e.Pid] = int(e.Args["sort_index"].(float64))
 		}
 		if e.Ph != "X" {
 			continue
@@ -106,6 +109,11 @@ func readJSON(t *testing.T, text []byte) (calls []call) {
 		open[e.Tid], phases = append(outer, e), phases+len(outer)
 		if e.Args["call"] == "route.Forward" {
 			calls = append(calls, call{rankOf[e.Pid], e.Name, fmt.Sprint(e.Args["sent_bytes"]), fmt.Sprint(e.Args["received_bytes"])})
+		}
+	}
+	for pid, rank := range rankOf {
+		if placeOf[pid] != rank {
+			t.Errorf("rank %d is shown in place %d", rank, placeOf[pid])
 		}
 	}
 	if phases == 0 || !slices.ContainsFunc(events, func(e event) bool { return e.Ph == "C" && e.Args["bytes"].(float64) > 1e6 }) {
@@ -125,7 +133,8 @@ func readCSV(t *testing.T, text []byte) (calls []call) {
 		c := call{int(cell("rank")[0] - '0'), strings.TrimPrefix(cell("plan"), "'"), cell("sent_bytes"), cell("received_bytes")}
 		traffic := []string{fmt.Sprintf("%d=%s/0", (c.rank+1)%ranks, c.sent), fmt.Sprintf("%d=0/%s", (c.rank+ranks-1)%ranks, c.received)}
 		slices.Sort(traffic)
-		if strings.ContainsAny(cell("plan")[:1], "=+-@0") || cell("peers") != "2" || cell("traffic") != strings.Join(traffic, " ") || len(cell("resident_bytes")) < 7 {
+		if misread := strings.ContainsAny(c.name[:1], "=+-@0'<") || c.name == "True" || c.name == "sept2"; misread != (cell("plan") != c.name) ||
+			cell("peers") != "2" || cell("traffic") != strings.Join(traffic, " ") || len(cell("resident_bytes")) < 7 {
 			t.Errorf("a row is %q", row)
 		}
 		calls = append(calls, c)
