@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,6 +43,31 @@ func TestEveryPatternIsMeasuredUnderItsName(t *testing.T) {
 			return sameBits(name, measured, plain)
 		})
 	}
+}
+
+// A method changes how the items travel, and so only how many of them are packed.
+func TestMethodsMoveTheSameBytes(t *testing.T) {
+	Check(Topologies[2].Run(t.Context(), 3, func(c *riffle.Comm) error {
+		for _, name := range patternNames() {
+			var want []int64
+			for _, method := range riffle.Methods() {
+				label := fmt.Sprint(name, " by ", method)
+				patterns[name](c, method, riffle.Named(label), riffle.Measured())
+				totals := stats.Of((*world.Comm)(c)).Totals()
+				s := totals[slices.IndexFunc(totals, func(s riffle.Spread) bool { return s.Name == label })]
+				f := s.Total
+				got := []int64{f.Calls, f.Neighbours, f.Sent, f.Received, f.Kept}
+				if want == nil {
+					want = got
+				}
+				if !slices.Equal(got, want) || s.Method != method.String() ||
+					f.Compressed != f.Packed || f.Packed > f.Sent || method != riffle.Auto && f.Packed != f.Sent {
+					t.Errorf("rank %d has %v, want %v, in\n%v", c.Rank(), got, want, s)
+				}
+			}
+		}
+		return nil
+	}))
 }
 
 func TestCallsWithoutAPlanAreInTheSummary(t *testing.T) {

@@ -130,6 +130,13 @@ func (m *Meter) Opened(verb world.Verb) {
 	}
 }
 
+// Passed implements [world.Observer]. What a pattern's own collectives pass is none of its items.
+func (m *Meter) Passed(rank, sent, received int) {
+	if m.talk.call != nil && m.talk.outer == nil {
+		m.talk.call.CountTraffic(rank, int64(sent), int64(received))
+	}
+}
+
 // Closed implements [world.Observer].
 func (m *Meter) Closed() { m.talk.End() }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/riffle-go/riffle/gs"
 	. "github.com/riffle-go/riffle/internal/ranktest"
 	"github.com/riffle-go/riffle/internal/stats"
+	"github.com/riffle-go/riffle/internal/world"
 	"github.com/riffle-go/riffle/route"
 )
 
@@ -42,10 +43,27 @@ func has(what string, s riffle.Stats, want ...int64) error {
 
 // checkBytes runs on 4 ranks. Tuning must leave no trace in the counts.
 func checkBytes(c *riffle.Comm) error {
+	checkCollectives(c)
 	for _, option := range []riffle.Option{riffle.Auto, riffle.Collective, riffle.Pairwise, riffle.Crystal, riffle.ScratchLimit(16 << 10)} {
 		Check(checkGeometry(c, riffle.Measured(), option))
 	}
 	return has("a tuned ring", ring(c, 5, riffle.Measured(), riffle.TuneKernels, riffle.Fused).Stats(), 1, 2, 40, 40, 0)
+}
+
+// checkCollectives must be the first to measure. Its Comm has the world's ranks in reverse.
+func checkCollectives(all *riffle.Comm) {
+	const n = 40000
+	c, values := Must(all.Split(0, -all.Rank())), make([]int64, n)
+	riffle.MeasureAll(c)
+	Check(riffle.Broadcast(c, values, 0))
+	sent := stats.Of((*world.Comm)(c)).SentTo(4)
+	Check(Equal("the broadcast's bytes", sent, [][]int64{{0, 8 * n, 8 * n, 0}, {0, 0, 0, 0}, {8 * n, 0, 0, 0}, {0, 0, 0, 0}}[c.Rank()]))
+	Check(cmp.Or(riffle.AllGather(c, make([]int64, 4*n), values), riffle.AllReduce(c, values, riffle.Sum), riffle.ExclusiveScan(c, values, riffle.Sum)))
+	summary := Must(riffle.Summarize(c))
+	for name, lengths := range map[string]int64{"Broadcast": 3, "AllGather": 4 * 3, "AllReduce": 2 * 3, "ExclusiveScan": 3 + 2} {
+		s, _ := summary.Find("riffle." + name)
+		Check(Equal(name+"'s bytes", []int64{s.Total.Sent, s.Total.Received}, []int64{lengths * 8 * n, lengths * 8 * n}))
+	}
 }
 
 func checkGeometry(c *riffle.Comm, options ...riffle.Option) error {

@@ -25,6 +25,12 @@ type loan struct {
 
 func (t *Talk) near(rank int) bool { return t.comm.Memory().Near(t.comm.WorldRank(rank)) }
 
+func (t *Talk) count(peer, sent, received int) {
+	if t.observer != nil && t.err == nil && sent+received > 0 {
+		t.observer.Passed(t.comm.WorldRank(peer), sent, received)
+	}
+}
+
 // lend sends a segment, which must stay as it is until the peer has read it.
 func (t *Talk) lend(to int, data []byte) { t.pass(to, data, false) }
 
@@ -32,7 +38,7 @@ func (t *Talk) lend(to int, data []byte) { t.pass(to, data, false) }
 func (t *Talk) give(to int, data []byte) { t.pass(to, data, true) }
 
 func (t *Talk) pass(to int, data []byte, changes bool) {
-	if len(data) <= transport.MaxBody {
+	if t.count(to, len(data), 0); len(data) <= transport.MaxBody {
 		t.Send(to, kindCollective, data)
 		return
 	}
@@ -74,7 +80,7 @@ func (t *Talk) settle(latest int) {
 
 // visit calls f with a peer's next segment, of size bytes, unless the world has failed.
 func (t *Talk) visit(from, size int, f func(theirs []byte)) {
-	if size <= transport.MaxBody || !t.near(from) {
+	if t.count(from, 0, size); size <= transport.MaxBody || !t.near(from) {
 		if t.scratch[0] = t.Receive(from, kindCollective, t.scratch[0]); t.err == nil {
 			f(t.scratch[0])
 		}
@@ -97,6 +103,7 @@ func (t *Talk) visit(from, size int, f func(theirs []byte)) {
 // take receives a peer's next segment.
 func (t *Talk) take(from int, into []byte) {
 	if len(into) <= transport.MaxBody || !t.near(from) {
+		t.count(from, 0, len(into))
 		t.Receive(from, kindCollective, into)
 		return
 	}

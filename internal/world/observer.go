@@ -9,6 +9,8 @@ type Observer interface {
 	// Opened and Closed are called around each [Talk].
 	Opened(verb Verb)
 	Closed()
+	// Passed is called for each segment of an array that a Talk sends to a rank of the world, or receives from it.
+	Passed(rank, sent, received int)
 }
 
 // observed stands in for a rank's transport, so that a rank without an observer pays nothing.

@@ -40,7 +40,7 @@ func (c *Comm) Open(sig Signature) *Talk {
 
 // Close ends the call once all that it sent has gone.
 func (t *Talk) Close() error {
-	if t.settle(0); t.err == nil && !(t.listened && t.call.Flushed()) {
+	if t.settle(0); t.err == nil && (!t.listened || !t.call.Flushed()) {
 		t.err = t.call.Await(t.call.Flushed) // even a call that only sent hears the news
 	}
 	if t.err == nil && len(t.letters) > 0 {
