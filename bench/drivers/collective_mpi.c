@@ -1,5 +1,5 @@
 /* MPI's own collectives on shape= doubles a rank: allreduce=1, scan=1,
- * broadcast=1, allgather=1, or else a barrier. */
+ * broadcast=1, allgather=1, or else barrier=1. */
 #include "bench.h"
 
 static int64_t n, epoch;

@@ -6,30 +6,32 @@ import (
 	"github.com/riffle-go/riffle"
 )
 
-// The parameters of a collective case. With none of them, it is a barrier.
+// The parameters of a collective case, which has one of them.
 const (
 	callAllReduce Param = "allreduce"
 	callScan      Param = "scan"
 	callBroadcast Param = "broadcast"
 	callAllGather Param = "allgather"
+	callBarrier   Param = "barrier"
 )
 
 // collectivePattern times the root package's collectives. The shape is the float64 values that each rank passes.
 func collectivePattern() Pattern {
-	p := Pattern{Name: "collective", Params: []Param{callAllReduce, callScan, callBroadcast, callAllGather}, run: runCollective}
-	p.Standard = []Case{{Pattern: p.Name, Shape: Shape{1}, Element: Float64}}
+	p := Pattern{Name: "collective", Params: []Param{callAllReduce, callScan, callBroadcast, callAllGather, callBarrier}, run: runCollective}
 	for _, call := range p.Params {
 		for _, n := range []int{1, 1000, 1000000} {
-			p.Standard = append(p.Standard, Case{Pattern: p.Name, Shape: Shape{n}, Element: Float64, Params: Params{call: 1}})
+			if call != callBarrier || n == 1 {
+				p.Standard = append(p.Standard, Case{Pattern: p.Name, Shape: Shape{n}, Element: Float64, Params: Params{call: 1}})
+			}
 		}
 	}
-	p.Quick = p.Standard[:3]
+	p.Quick = p.Standard[:2]
 	return p
 }
 
 func runCollective(c *riffle.Comm, k Case, effort Effort) (result Result, err error) {
-	if len(k.Shape) != 1 || k.Element != Float64 || len(k.Params.Fields()) > 1 {
-		return Result{}, errors.New("want one length of float64, and one call at most")
+	if len(k.Shape) != 1 || k.Element != Float64 || len(k.Params.Fields()) != 1 {
+		return Result{}, errors.New("want one length of float64, and one call, as in allreduce=0,scan=1")
 	}
 	n, epoch := k.Shape[0], 0
 	all, err := allocate[float64](c, k.Memory, n*(c.Size()+1))
