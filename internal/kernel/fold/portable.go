@@ -41,6 +41,8 @@ func combine[T arith.Number, R arith.Real, O operator](a, b T) T {
 func portable[T arith.Number, R arith.Real, O operator](t task) {
 	number := int(unsafe.Sizeof(T(0)))
 	switch {
+	case t.size == 2 && t.mode == All && t.bytes == number:
+		lonePairs[T, R, O](t.rest, t.indices)
 	case t.size == 2 && t.mode == All:
 		pairs[T, R, O](t.rest, t.indices, t.item, t.bytes)
 	case t.size == 4 && t.mode == All:
@@ -61,6 +63,16 @@ func portable[T arith.Number, R arith.Real, O operator](t task) {
 				gather[T, R, O](first, rest, t.indices, t.size, t.mode.firstRead(), t.item)
 			}
 		}
+	}
+}
+
+// lonePairs is pairs where a run is one number, as most are.
+func lonePairs[T arith.Number, R arith.Real, O operator](array unsafe.Pointer, indices []uint32) {
+	number := int(unsafe.Sizeof(T(0)))
+	for i := 1; i < len(indices); i += 2 {
+		a, b := (*T)(at(array, indices[i-1], number)), (*T)(at(array, indices[i], number))
+		v := combine[T, R, O](*a, *b)
+		*a, *b = v, v
 	}
 }
 

@@ -8,10 +8,15 @@ package index
 //go:noescape
 func gatherListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
 
-// gatherRuns moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
+// gatherRunsYMM moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
 //
 //go:noescape
-func gatherRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+func gatherRunsYMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+
+// gatherRunsZMM moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
+//
+//go:noescape
+func gatherRunsZMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
 
 // gatherMasked moves the marked items of one or more groups of 16, and returns their bytes. The width is 1, 2, 4, 8, 12, 16, 24 or 32.
 //
@@ -24,10 +29,15 @@ func gatherMasked(packed *byte, array *byte, marks *byte, groups int, width int)
 //go:noescape
 func scatterListed(packed *byte, array *byte, positions *uint32, n int, width int, ahead int, beyond int, masks bool)
 
-// scatterRuns moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
+// scatterRunsYMM moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
 //
 //go:noescape
-func scatterRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+func scatterRunsYMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+
+// scatterRunsZMM moves n > 0 runs of values. The first is packed from value number at on, and packed points there.
+//
+//go:noescape
+func scatterRunsZMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
 
 // scatterMasked moves the marked items of one or more groups of 16, and returns their bytes. The width is 1, 2, 4, 8, 12, 16, 24 or 32.
 //

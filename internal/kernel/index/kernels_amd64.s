@@ -681,8 +681,8 @@ class_7_ahead:
 	RET
 
 after_7:
-	CMPQ DI, $0x04
-	JGE  after_8
+	CMPQ DI, $0x18
+	JNE  after_8
 	CMPQ R8, BX
 	JNE  class_8_ahead
 
@@ -690,47 +690,35 @@ class_8:
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	MOVQ       (BX)(SI*4), R8
-	MOVL       R8, AX
-	SHRQ       $0x20, R8
-	IMULQ      DI, AX
-	IMULQ      DI, R8
-	PREFETCHT0 (R9)(AX*1)
-	PREFETCHT0 (R9)(R8*1)
-	ADDQ       DX, AX
-	MOVWQZX    (AX), R10
-	MOVW       R10, (CX)
-	MOVWQZX    -2(AX)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R8
-	MOVWQZX    (R8), AX
-	MOVW       AX, (CX)
-	MOVWQZX    -2(R8)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
-	LEAQ       3072(CX), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	MOVQ       8(BX)(SI*4), R8
-	MOVL       R8, AX
-	SHRQ       $0x20, R8
-	IMULQ      DI, AX
-	IMULQ      DI, R8
-	PREFETCHT0 (R9)(AX*1)
-	PREFETCHT0 (R9)(R8*1)
-	ADDQ       DX, AX
-	MOVWQZX    (AX), R10
-	MOVW       R10, (CX)
-	MOVWQZX    -2(AX)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R8
-	MOVWQZX    (R8), AX
-	MOVW       AX, (CX)
-	MOVWQZX    -2(R8)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (R9)(AX*8)
+	VMOVUPS    (DX)(AX*8), X0
+	VMOVUPS    X0, (CX)
+	MOVQ       16(DX)(AX*8), AX
+	MOVQ       AX, 16(CX)
+	VMOVUPS    (DX)(DI*8), X0
+	VMOVUPS    X0, 24(CX)
+	MOVQ       16(DX)(DI*8), AX
+	MOVQ       AX, 40(CX)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (R9)(AX*8)
+	VMOVUPS    (DX)(AX*8), X0
+	VMOVUPS    X0, 48(CX)
+	MOVQ       16(DX)(AX*8), AX
+	MOVQ       AX, 64(CX)
+	VMOVUPS    (DX)(DI*8), X0
+	VMOVUPS    X0, 72(CX)
+	MOVQ       16(DX)(DI*8), AX
+	MOVQ       AX, 88(CX)
+	ADDQ       $0x60, CX
 	ADDQ       $0x04, SI
 	JNZ        class_8
 	VZEROUPPER
@@ -740,73 +728,59 @@ class_8_ahead:
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	MOVQ       (R8)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	PREFETCHT0 (AX)
-	PREFETCHT0 -1(AX)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       (BX)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	MOVWQZX    (AX), R10
-	MOVW       R10, (CX)
-	MOVWQZX    -2(AX)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVWQZX    (R9), AX
-	MOVW       AX, (CX)
-	MOVWQZX    -2(R9)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
-	LEAQ       3072(CX), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	MOVQ       8(R8)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	PREFETCHT0 (AX)
-	PREFETCHT0 -1(AX)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       8(BX)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	MOVWQZX    (AX), R10
-	MOVW       R10, (CX)
-	MOVWQZX    -2(AX)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVWQZX    (R9), AX
-	MOVW       AX, (CX)
-	MOVWQZX    -2(R9)(DI*1), AX
-	MOVW       AX, -2(CX)(DI*1)
-	ADDQ       DI, CX
+	MOVQ       (R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (DX)(AX*8)
+	PREFETCHT0 23(DX)(AX*8)
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 23(DX)(DI*8)
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	VMOVUPS    (DX)(AX*8), X0
+	VMOVUPS    X0, (CX)
+	MOVQ       16(DX)(AX*8), AX
+	MOVQ       AX, 16(CX)
+	VMOVUPS    (DX)(DI*8), X0
+	VMOVUPS    X0, 24(CX)
+	MOVQ       16(DX)(DI*8), AX
+	MOVQ       AX, 40(CX)
+	MOVQ       8(R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (DX)(AX*8)
+	PREFETCHT0 23(DX)(AX*8)
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 23(DX)(DI*8)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	VMOVUPS    (DX)(AX*8), X0
+	VMOVUPS    X0, 48(CX)
+	MOVQ       16(DX)(AX*8), AX
+	MOVQ       AX, 64(CX)
+	VMOVUPS    (DX)(DI*8), X0
+	VMOVUPS    X0, 72(CX)
+	MOVQ       16(DX)(DI*8), AX
+	MOVQ       AX, 88(CX)
+	ADDQ       $0x60, CX
 	ADDQ       $0x04, SI
 	JNZ        class_8_ahead
 	VZEROUPPER
 	RET
 
 after_8:
-	CMPQ DI, $0x08
-	JGE  after_9
+	CMPQ DI, $0x0c
+	JNE  after_9
 	CMPQ R8, BX
 	JNE  class_9_ahead
 
@@ -814,47 +788,35 @@ class_9:
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	MOVQ       (BX)(SI*4), R8
-	MOVL       R8, AX
-	SHRQ       $0x20, R8
-	IMULQ      DI, AX
-	IMULQ      DI, R8
-	PREFETCHT0 (R9)(AX*1)
-	PREFETCHT0 (R9)(R8*1)
-	ADDQ       DX, AX
-	MOVL       (AX), R10
-	MOVL       R10, (CX)
-	MOVL       -4(AX)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R8
-	MOVL       (R8), AX
-	MOVL       AX, (CX)
-	MOVL       -4(R8)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
-	LEAQ       3072(CX), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	MOVQ       8(BX)(SI*4), R8
-	MOVL       R8, AX
-	SHRQ       $0x20, R8
-	IMULQ      DI, AX
-	IMULQ      DI, R8
-	PREFETCHT0 (R9)(AX*1)
-	PREFETCHT0 (R9)(R8*1)
-	ADDQ       DX, AX
-	MOVL       (AX), R10
-	MOVL       R10, (CX)
-	MOVL       -4(AX)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R8
-	MOVL       (R8), AX
-	MOVL       AX, (CX)
-	MOVL       -4(R8)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (R9)(AX*4)
+	MOVQ       (DX)(AX*4), R8
+	MOVQ       R8, (CX)
+	MOVL       8(DX)(AX*4), AX
+	MOVL       AX, 8(CX)
+	MOVQ       (DX)(DI*4), AX
+	MOVQ       AX, 12(CX)
+	MOVL       8(DX)(DI*4), AX
+	MOVL       AX, 20(CX)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (R9)(AX*4)
+	MOVQ       (DX)(AX*4), R8
+	MOVQ       R8, 24(CX)
+	MOVL       8(DX)(AX*4), AX
+	MOVL       AX, 32(CX)
+	MOVQ       (DX)(DI*4), AX
+	MOVQ       AX, 36(CX)
+	MOVL       8(DX)(DI*4), AX
+	MOVL       AX, 44(CX)
+	ADDQ       $0x30, CX
 	ADDQ       $0x04, SI
 	JNZ        class_9
 	VZEROUPPER
@@ -864,72 +826,58 @@ class_9_ahead:
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	MOVQ       (R8)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	PREFETCHT0 (AX)
-	PREFETCHT0 -1(AX)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       (BX)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	MOVL       (AX), R10
-	MOVL       R10, (CX)
-	MOVL       -4(AX)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVL       (R9), AX
-	MOVL       AX, (CX)
-	MOVL       -4(R9)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
-	LEAQ       3072(CX), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	MOVQ       8(R8)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	PREFETCHT0 (AX)
-	PREFETCHT0 -1(AX)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       8(BX)(SI*4), R9
-	MOVL       R9, AX
-	SHRQ       $0x20, R9
-	IMULQ      DI, AX
-	IMULQ      DI, R9
-	ADDQ       DX, AX
-	MOVL       (AX), R10
-	MOVL       R10, (CX)
-	MOVL       -4(AX)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVL       (R9), AX
-	MOVL       AX, (CX)
-	MOVL       -4(R9)(DI*1), AX
-	MOVL       AX, -4(CX)(DI*1)
-	ADDQ       DI, CX
+	MOVQ       (R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (DX)(AX*4)
+	PREFETCHT0 11(DX)(AX*4)
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 11(DX)(DI*4)
+	MOVQ       (BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	MOVQ       (DX)(AX*4), R9
+	MOVQ       R9, (CX)
+	MOVL       8(DX)(AX*4), AX
+	MOVL       AX, 8(CX)
+	MOVQ       (DX)(DI*4), AX
+	MOVQ       AX, 12(CX)
+	MOVL       8(DX)(DI*4), AX
+	MOVL       AX, 20(CX)
+	MOVQ       8(R8)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	PREFETCHT0 (DX)(AX*4)
+	PREFETCHT0 11(DX)(AX*4)
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 11(DX)(DI*4)
+	MOVQ       8(BX)(SI*4), DI
+	MOVL       DI, AX
+	SHRQ       $0x20, DI
+	LEAQ       (AX)(AX*2), AX
+	LEAQ       (DI)(DI*2), DI
+	MOVQ       (DX)(AX*4), R9
+	MOVQ       R9, 24(CX)
+	MOVL       8(DX)(AX*4), AX
+	MOVL       AX, 32(CX)
+	MOVQ       (DX)(DI*4), AX
+	MOVQ       AX, 36(CX)
+	MOVL       8(DX)(DI*4), AX
+	MOVL       AX, 44(CX)
+	ADDQ       $0x30, CX
 	ADDQ       $0x04, SI
 	JNZ        class_9_ahead
 	VZEROUPPER
 	RET
 
 after_9:
-	CMPQ DI, $0x10
+	CMPQ DI, $0x04
 	JGE  after_10
 	CMPQ R8, BX
 	JNE  class_10_ahead
@@ -946,16 +894,16 @@ class_10:
 	PREFETCHT0 (R9)(AX*1)
 	PREFETCHT0 (R9)(R8*1)
 	ADDQ       DX, AX
-	MOVQ       (AX), R10
-	MOVQ       R10, (CX)
-	MOVQ       -8(AX)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R8
-	MOVQ       (R8), AX
-	MOVQ       AX, (CX)
-	MOVQ       -8(R8)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (R8), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R8)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
@@ -968,16 +916,16 @@ class_10:
 	PREFETCHT0 (R9)(AX*1)
 	PREFETCHT0 (R9)(R8*1)
 	ADDQ       DX, AX
-	MOVQ       (AX), R10
-	MOVQ       R10, (CX)
-	MOVQ       -8(AX)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R8
-	MOVQ       (R8), AX
-	MOVQ       AX, (CX)
-	MOVQ       -8(R8)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (R8), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R8)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_10
@@ -1005,16 +953,16 @@ class_10_ahead:
 	IMULQ      DI, AX
 	IMULQ      DI, R9
 	ADDQ       DX, AX
-	MOVQ       (AX), R10
-	MOVQ       R10, (CX)
-	MOVQ       -8(AX)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	MOVQ       (R9), AX
-	MOVQ       AX, (CX)
-	MOVQ       -8(R9)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (R9), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R9)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
@@ -1036,16 +984,16 @@ class_10_ahead:
 	IMULQ      DI, AX
 	IMULQ      DI, R9
 	ADDQ       DX, AX
-	MOVQ       (AX), R10
-	MOVQ       R10, (CX)
-	MOVQ       -8(AX)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (AX), R10
+	MOVW       R10, (CX)
+	MOVWQZX    -2(AX)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	MOVQ       (R9), AX
-	MOVQ       AX, (CX)
-	MOVQ       -8(R9)(DI*1), AX
-	MOVQ       AX, -8(CX)(DI*1)
+	MOVWQZX    (R9), AX
+	MOVW       AX, (CX)
+	MOVWQZX    -2(R9)(DI*1), AX
+	MOVW       AX, -2(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_10_ahead
@@ -1053,7 +1001,7 @@ class_10_ahead:
 	RET
 
 after_10:
-	CMPQ DI, $0x20
+	CMPQ DI, $0x08
 	JGE  after_11
 	CMPQ R8, BX
 	JNE  class_11_ahead
@@ -1070,16 +1018,16 @@ class_11:
 	PREFETCHT0 (R9)(AX*1)
 	PREFETCHT0 (R9)(R8*1)
 	ADDQ       DX, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(AX)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R8
-	VMOVUPS    (R8), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(R8)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (R8), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R8)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
@@ -1092,16 +1040,16 @@ class_11:
 	PREFETCHT0 (R9)(AX*1)
 	PREFETCHT0 (R9)(R8*1)
 	ADDQ       DX, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(AX)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R8
-	VMOVUPS    (R8), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(R8)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (R8), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R8)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_11
@@ -1129,16 +1077,16 @@ class_11_ahead:
 	IMULQ      DI, AX
 	IMULQ      DI, R9
 	ADDQ       DX, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(AX)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	VMOVUPS    (R9), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(R9)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (R9), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R9)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
@@ -1160,16 +1108,16 @@ class_11_ahead:
 	IMULQ      DI, AX
 	IMULQ      DI, R9
 	ADDQ       DX, AX
-	VMOVUPS    (AX), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(AX)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (AX), R10
+	MOVL       R10, (CX)
+	MOVL       -4(AX)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	VMOVUPS    (R9), X0
-	VMOVUPS    X0, (CX)
-	VMOVUPS    -16(R9)(DI*1), X0
-	VMOVUPS    X0, -16(CX)(DI*1)
+	MOVL       (R9), AX
+	MOVL       AX, (CX)
+	MOVL       -4(R9)(DI*1), AX
+	MOVL       AX, -4(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_11_ahead
@@ -1177,7 +1125,7 @@ class_11_ahead:
 	RET
 
 after_11:
-	CMPQ DI, $0x40
+	CMPQ DI, $0x10
 	JGE  after_12
 	CMPQ R8, BX
 	JNE  class_12_ahead
@@ -1194,16 +1142,16 @@ class_12:
 	PREFETCHT0 (R9)(AX*1)
 	PREFETCHT0 (R9)(R8*1)
 	ADDQ       DX, AX
-	VMOVUPS    (AX), Y0
-	VMOVUPS    Y0, (CX)
-	VMOVUPS    -32(AX)(DI*1), Y0
-	VMOVUPS    Y0, -32(CX)(DI*1)
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R8
-	VMOVUPS    (R8), Y0
-	VMOVUPS    Y0, (CX)
-	VMOVUPS    -32(R8)(DI*1), Y0
-	VMOVUPS    Y0, -32(CX)(DI*1)
+	MOVQ       (R8), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R8)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
 	ADDQ       DI, CX
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
@@ -1216,16 +1164,16 @@ class_12:
 	PREFETCHT0 (R9)(AX*1)
 	PREFETCHT0 (R9)(R8*1)
 	ADDQ       DX, AX
-	VMOVUPS    (AX), Y0
-	VMOVUPS    Y0, (CX)
-	VMOVUPS    -32(AX)(DI*1), Y0
-	VMOVUPS    Y0, -32(CX)(DI*1)
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R8
-	VMOVUPS    (R8), Y0
-	VMOVUPS    Y0, (CX)
-	VMOVUPS    -32(R8)(DI*1), Y0
-	VMOVUPS    Y0, -32(CX)(DI*1)
+	MOVQ       (R8), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R8)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_12
@@ -1253,6 +1201,254 @@ class_12_ahead:
 	IMULQ      DI, AX
 	IMULQ      DI, R9
 	ADDQ       DX, AX
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (R9), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R9)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	MOVQ       (AX), R10
+	MOVQ       R10, (CX)
+	MOVQ       -8(AX)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (R9), AX
+	MOVQ       AX, (CX)
+	MOVQ       -8(R9)(DI*1), AX
+	MOVQ       AX, -8(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_12_ahead
+	VZEROUPPER
+	RET
+
+after_12:
+	CMPQ DI, $0x20
+	JGE  after_13
+	CMPQ R8, BX
+	JNE  class_13_ahead
+
+class_13:
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R8)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R8)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_13
+	VZEROUPPER
+	RET
+
+class_13_ahead:
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (R9), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R9)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(R8)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	VMOVUPS    (AX), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(AX)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (R9), X0
+	VMOVUPS    X0, (CX)
+	VMOVUPS    -16(R9)(DI*1), X0
+	VMOVUPS    X0, -16(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_13_ahead
+	VZEROUPPER
+	RET
+
+after_13:
+	CMPQ DI, $0x40
+	JGE  after_14
+	CMPQ R8, BX
+	JNE  class_14_ahead
+
+class_14:
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(R8)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, AX
+	SHRQ       $0x20, R8
+	IMULQ      DI, AX
+	IMULQ      DI, R8
+	PREFETCHT0 (R9)(AX*1)
+	PREFETCHT0 (R9)(R8*1)
+	ADDQ       DX, AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(AX)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R8
+	VMOVUPS    (R8), Y0
+	VMOVUPS    Y0, (CX)
+	VMOVUPS    -32(R8)(DI*1), Y0
+	VMOVUPS    Y0, -32(CX)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_14
+	VZEROUPPER
+	RET
+
+class_14_ahead:
+	LEAQ       3072(CX), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	MOVQ       (R8)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, AX
+	SHRQ       $0x20, R9
+	IMULQ      DI, AX
+	IMULQ      DI, R9
+	ADDQ       DX, AX
 	VMOVUPS    (AX), Y0
 	VMOVUPS    Y0, (CX)
 	VMOVUPS    -32(AX)(DI*1), Y0
@@ -1296,15 +1492,15 @@ class_12_ahead:
 	VMOVUPS    Y0, -32(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
-	JNZ        class_12_ahead
+	JNZ        class_14_ahead
 	VZEROUPPER
 	RET
 
-after_12:
+after_14:
 	CMPQ R8, BX
-	JNE  class_13_ahead
+	JNE  class_15_ahead
 
-class_13:
+class_15:
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
@@ -1366,11 +1562,11 @@ class_13:
 	VMOVUPS    Y0, -32(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
-	JNZ        class_13
+	JNZ        class_15
 	VZEROUPPER
 	RET
 
-class_13_ahead:
+class_15_ahead:
 	LEAQ       3072(CX), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
@@ -1450,13 +1646,73 @@ class_13_ahead:
 	VMOVUPS    Y0, -32(CX)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
-	JNZ        class_13_ahead
+	JNZ        class_15_ahead
 	VZEROUPPER
 	RET
 
-// func gatherRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+// func gatherRunsYMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·gatherRunsYMM(SB), NOSPLIT, $0-56
+	MOVQ      packed+0(FP), AX
+	MOVQ      array+8(FP), CX
+	MOVQ      starts+16(FP), DX
+	MOVQ      ends+24(FP), BX
+	MOVQ      n+32(FP), SI
+	MOVQ      at+40(FP), DI
+	MOVQ      width+48(FP), R8
+	MOVQ      $0x1c1814100c080400, R9
+	VMOVQ     R9, X0
+	VPMOVZXBD X0, Y0
+	MOVQ      $0x3c3834302c282420, R9
+	VMOVQ     R9, X1
+	VPMOVZXBD X1, Y1
+
+run:
+	MOVQ       256(DX), R9
+	IMULQ      R8, R9
+	PREFETCHT0 (CX)(R9*1)
+	PREFETCHT0 63(CX)(R9*1)
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX), R9
+	MOVQ       (BX), R10
+	IMULQ      R8, R9
+	ADDQ       CX, R9
+	SUBQ       DI, R10
+	ADDQ       R10, DI
+	IMULQ      R8, R10
+
+vector:
+	CMPQ    R10, $0x40
+	JLE     last
+	VMOVUPS (R9), Y2
+	VMOVUPS Y2, (AX)
+	VMOVUPS 32(R9), Y2
+	VMOVUPS Y2, 32(AX)
+	ADDQ    $0x40, R9
+	ADDQ    $0x40, AX
+	SUBQ    $0x40, R10
+	JMP     vector
+
+last:
+	VMOVQ        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPMASKMOVD   (R9), Y3, Y4
+	VPMASKMOVD   Y4, Y3, (AX)
+	VPCMPGTD     Y1, Y2, Y2
+	VPMASKMOVD   32(R9), Y2, Y3
+	VPMASKMOVD   Y3, Y2, 32(AX)
+	ADDQ         R10, AX
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, BX
+	DECQ         SI
+	JNZ          run
+	VZEROUPPER
+	RET
+
+// func gatherRunsZMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
-TEXT ·gatherRuns(SB), NOSPLIT, $0-56
+TEXT ·gatherRunsZMM(SB), NOSPLIT, $0-56
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
 	MOVQ starts+16(FP), DX
@@ -2635,60 +2891,46 @@ class_7_ahead:
 	RET
 
 after_7:
-	CMPQ DI, $0x04
-	JGE  after_8
+	CMPQ DI, $0x18
+	JNE  after_8
 	CMPQ AX, BX
 	JNE  class_8_ahead
 
 class_8:
 	PREFETCHT0 3072(CX)
-	MOVQ       (BX)(SI*4), R10
-	MOVL       R10, R9
-	SHRQ       $0x20, R10
-	IMULQ      DI, R9
-	IMULQ      DI, R10
-	LEAQ       (R8)(R9*1), AX
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R9)(R9*2), R9
+	LEAQ       (R8)(DI*8), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	LEAQ       (R8)(R10*1), AX
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(DI*8)
+	MOVQ       16(CX), AX
+	MOVQ       AX, 16(DX)(DI*8)
+	VMOVUPS    24(CX), X0
+	VMOVUPS    X0, (DX)(R9*8)
+	MOVQ       40(CX), AX
+	MOVQ       AX, 16(DX)(R9*8)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R9)(R9*2), R9
+	LEAQ       (R8)(DI*8), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	ADDQ       DX, R9
-	MOVWQZX    (CX), AX
-	MOVW       AX, (R9)
-	MOVWQZX    -2(CX)(DI*1), AX
-	MOVW       AX, -2(R9)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R10
-	MOVWQZX    (CX), AX
-	MOVW       AX, (R10)
-	MOVWQZX    -2(CX)(DI*1), AX
-	MOVW       AX, -2(R10)(DI*1)
-	ADDQ       DI, CX
-	PREFETCHT0 3072(CX)
-	MOVQ       8(BX)(SI*4), R10
-	MOVL       R10, R9
-	SHRQ       $0x20, R10
-	IMULQ      DI, R9
-	IMULQ      DI, R10
-	LEAQ       (R8)(R9*1), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	LEAQ       (R8)(R10*1), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	ADDQ       DX, R9
-	MOVWQZX    (CX), AX
-	MOVW       AX, (R9)
-	MOVWQZX    -2(CX)(DI*1), AX
-	MOVW       AX, -2(R9)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R10
-	MOVWQZX    (CX), AX
-	MOVW       AX, (R10)
-	MOVWQZX    -2(CX)(DI*1), AX
-	MOVW       AX, -2(R10)(DI*1)
-	ADDQ       DI, CX
+	VMOVUPS    48(CX), X0
+	VMOVUPS    X0, (DX)(DI*8)
+	MOVQ       64(CX), AX
+	MOVQ       AX, 16(DX)(DI*8)
+	VMOVUPS    72(CX), X0
+	VMOVUPS    X0, (DX)(R9*8)
+	MOVQ       88(CX), AX
+	MOVQ       AX, 16(DX)(R9*8)
+	ADDQ       $0x60, CX
 	ADDQ       $0x04, SI
 	JNZ        class_8
 	VZEROUPPER
@@ -2696,123 +2938,97 @@ class_8:
 
 class_8_ahead:
 	PREFETCHT0 3072(CX)
-	MOVQ       (AX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       (BX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	MOVWQZX    (CX), R10
-	MOVW       R10, (R8)
-	MOVWQZX    -2(CX)(DI*1), R10
-	MOVW       R10, -2(R8)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVWQZX    (CX), R8
-	MOVW       R8, (R9)
-	MOVWQZX    -2(CX)(DI*1), R8
-	MOVW       R8, -2(R9)(DI*1)
-	ADDQ       DI, CX
-	PREFETCHT0 3072(CX)
-	MOVQ       8(AX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       8(BX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	MOVWQZX    (CX), R10
-	MOVW       R10, (R8)
-	MOVWQZX    -2(CX)(DI*1), R10
-	MOVW       R10, -2(R8)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVWQZX    (CX), R8
-	MOVW       R8, (R9)
-	MOVWQZX    -2(CX)(DI*1), R8
-	MOVW       R8, -2(R9)(DI*1)
-	ADDQ       DI, CX
+	MOVQ       (AX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 23(DX)(DI*8)
+	PREFETCHT0 (DX)(R8*8)
+	PREFETCHT0 23(DX)(R8*8)
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (DX)(DI*8)
+	MOVQ       16(CX), R9
+	MOVQ       R9, 16(DX)(DI*8)
+	VMOVUPS    24(CX), X0
+	VMOVUPS    X0, (DX)(R8*8)
+	MOVQ       40(CX), DI
+	MOVQ       DI, 16(DX)(R8*8)
+	MOVQ       8(AX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 23(DX)(DI*8)
+	PREFETCHT0 (DX)(R8*8)
+	PREFETCHT0 23(DX)(R8*8)
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	VMOVUPS    48(CX), X0
+	VMOVUPS    X0, (DX)(DI*8)
+	MOVQ       64(CX), R9
+	MOVQ       R9, 16(DX)(DI*8)
+	VMOVUPS    72(CX), X0
+	VMOVUPS    X0, (DX)(R8*8)
+	MOVQ       88(CX), DI
+	MOVQ       DI, 16(DX)(R8*8)
+	ADDQ       $0x60, CX
 	ADDQ       $0x04, SI
 	JNZ        class_8_ahead
 	VZEROUPPER
 	RET
 
 after_8:
-	CMPQ DI, $0x08
-	JGE  after_9
+	CMPQ DI, $0x0c
+	JNE  after_9
 	CMPQ AX, BX
 	JNE  class_9_ahead
 
 class_9:
 	PREFETCHT0 3072(CX)
-	MOVQ       (BX)(SI*4), R10
-	MOVL       R10, R9
-	SHRQ       $0x20, R10
-	IMULQ      DI, R9
-	IMULQ      DI, R10
-	LEAQ       (R8)(R9*1), AX
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R9)(R9*2), R9
+	LEAQ       (R8)(DI*4), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	LEAQ       (R8)(R10*1), AX
+	MOVQ       (CX), AX
+	MOVQ       AX, (DX)(DI*4)
+	MOVL       8(CX), AX
+	MOVL       AX, 8(DX)(DI*4)
+	MOVQ       12(CX), AX
+	MOVQ       AX, (DX)(R9*4)
+	MOVL       20(CX), AX
+	MOVL       AX, 8(DX)(R9*4)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, DI
+	SHRQ       $0x20, R9
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R9)(R9*2), R9
+	LEAQ       (R8)(DI*4), AX
 	WORD       $0x0d0f
 	BYTE       $0x08
-	ADDQ       DX, R9
-	MOVL       (CX), AX
-	MOVL       AX, (R9)
-	MOVL       -4(CX)(DI*1), AX
-	MOVL       AX, -4(R9)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R10
-	MOVL       (CX), AX
-	MOVL       AX, (R10)
-	MOVL       -4(CX)(DI*1), AX
-	MOVL       AX, -4(R10)(DI*1)
-	ADDQ       DI, CX
-	PREFETCHT0 3072(CX)
-	MOVQ       8(BX)(SI*4), R10
-	MOVL       R10, R9
-	SHRQ       $0x20, R10
-	IMULQ      DI, R9
-	IMULQ      DI, R10
-	LEAQ       (R8)(R9*1), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	LEAQ       (R8)(R10*1), AX
-	WORD       $0x0d0f
-	BYTE       $0x08
-	ADDQ       DX, R9
-	MOVL       (CX), AX
-	MOVL       AX, (R9)
-	MOVL       -4(CX)(DI*1), AX
-	MOVL       AX, -4(R9)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R10
-	MOVL       (CX), AX
-	MOVL       AX, (R10)
-	MOVL       -4(CX)(DI*1), AX
-	MOVL       AX, -4(R10)(DI*1)
-	ADDQ       DI, CX
+	MOVQ       24(CX), AX
+	MOVQ       AX, (DX)(DI*4)
+	MOVL       32(CX), AX
+	MOVL       AX, 8(DX)(DI*4)
+	MOVQ       36(CX), AX
+	MOVQ       AX, (DX)(R9*4)
+	MOVL       44(CX), AX
+	MOVL       AX, 8(DX)(R9*4)
+	ADDQ       $0x30, CX
 	ADDQ       $0x04, SI
 	JNZ        class_9
 	VZEROUPPER
@@ -2820,70 +3036,58 @@ class_9:
 
 class_9_ahead:
 	PREFETCHT0 3072(CX)
-	MOVQ       (AX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       (BX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	MOVL       (CX), R10
-	MOVL       R10, (R8)
-	MOVL       -4(CX)(DI*1), R10
-	MOVL       R10, -4(R8)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVL       (CX), R8
-	MOVL       R8, (R9)
-	MOVL       -4(CX)(DI*1), R8
-	MOVL       R8, -4(R9)(DI*1)
-	ADDQ       DI, CX
-	PREFETCHT0 3072(CX)
-	MOVQ       8(AX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(DI*1)
-	ADDQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 -1(R9)(DI*1)
-	MOVQ       8(BX)(SI*4), R9
-	MOVL       R9, R8
-	SHRQ       $0x20, R9
-	IMULQ      DI, R8
-	IMULQ      DI, R9
-	ADDQ       DX, R8
-	MOVL       (CX), R10
-	MOVL       R10, (R8)
-	MOVL       -4(CX)(DI*1), R10
-	MOVL       R10, -4(R8)(DI*1)
-	ADDQ       DI, CX
-	ADDQ       DX, R9
-	MOVL       (CX), R8
-	MOVL       R8, (R9)
-	MOVL       -4(CX)(DI*1), R8
-	MOVL       R8, -4(R9)(DI*1)
-	ADDQ       DI, CX
+	MOVQ       (AX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 11(DX)(DI*4)
+	PREFETCHT0 (DX)(R8*4)
+	PREFETCHT0 11(DX)(R8*4)
+	MOVQ       (BX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       (CX), R9
+	MOVQ       R9, (DX)(DI*4)
+	MOVL       8(CX), R9
+	MOVL       R9, 8(DX)(DI*4)
+	MOVQ       12(CX), DI
+	MOVQ       DI, (DX)(R8*4)
+	MOVL       20(CX), DI
+	MOVL       DI, 8(DX)(R8*4)
+	MOVQ       8(AX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	PREFETCHT0 (DX)(DI*4)
+	PREFETCHT0 11(DX)(DI*4)
+	PREFETCHT0 (DX)(R8*4)
+	PREFETCHT0 11(DX)(R8*4)
+	MOVQ       8(BX)(SI*4), R8
+	MOVL       R8, DI
+	SHRQ       $0x20, R8
+	LEAQ       (DI)(DI*2), DI
+	LEAQ       (R8)(R8*2), R8
+	MOVQ       24(CX), R9
+	MOVQ       R9, (DX)(DI*4)
+	MOVL       32(CX), R9
+	MOVL       R9, 8(DX)(DI*4)
+	MOVQ       36(CX), DI
+	MOVQ       DI, (DX)(R8*4)
+	MOVL       44(CX), DI
+	MOVL       DI, 8(DX)(R8*4)
+	ADDQ       $0x30, CX
 	ADDQ       $0x04, SI
 	JNZ        class_9_ahead
 	VZEROUPPER
 	RET
 
 after_9:
-	CMPQ DI, $0x10
+	CMPQ DI, $0x04
 	JGE  after_10
 	CMPQ AX, BX
 	JNE  class_10_ahead
@@ -2902,16 +3106,16 @@ class_10:
 	WORD       $0x0d0f
 	BYTE       $0x08
 	ADDQ       DX, R9
-	MOVQ       (CX), AX
-	MOVQ       AX, (R9)
-	MOVQ       -8(CX)(DI*1), AX
-	MOVQ       AX, -8(R9)(DI*1)
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R9)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R10
-	MOVQ       (CX), AX
-	MOVQ       AX, (R10)
-	MOVQ       -8(CX)(DI*1), AX
-	MOVQ       AX, -8(R10)(DI*1)
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R10)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R10)(DI*1)
 	ADDQ       DI, CX
 	PREFETCHT0 3072(CX)
 	MOVQ       8(BX)(SI*4), R10
@@ -2926,16 +3130,16 @@ class_10:
 	WORD       $0x0d0f
 	BYTE       $0x08
 	ADDQ       DX, R9
-	MOVQ       (CX), AX
-	MOVQ       AX, (R9)
-	MOVQ       -8(CX)(DI*1), AX
-	MOVQ       AX, -8(R9)(DI*1)
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R9)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R10
-	MOVQ       (CX), AX
-	MOVQ       AX, (R10)
-	MOVQ       -8(CX)(DI*1), AX
-	MOVQ       AX, -8(R10)(DI*1)
+	MOVWQZX    (CX), AX
+	MOVW       AX, (R10)
+	MOVWQZX    -2(CX)(DI*1), AX
+	MOVW       AX, -2(R10)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_10
@@ -2961,16 +3165,16 @@ class_10_ahead:
 	IMULQ      DI, R8
 	IMULQ      DI, R9
 	ADDQ       DX, R8
-	MOVQ       (CX), R10
-	MOVQ       R10, (R8)
-	MOVQ       -8(CX)(DI*1), R10
-	MOVQ       R10, -8(R8)(DI*1)
+	MOVWQZX    (CX), R10
+	MOVW       R10, (R8)
+	MOVWQZX    -2(CX)(DI*1), R10
+	MOVW       R10, -2(R8)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	MOVQ       (CX), R8
-	MOVQ       R8, (R9)
-	MOVQ       -8(CX)(DI*1), R8
-	MOVQ       R8, -8(R9)(DI*1)
+	MOVWQZX    (CX), R8
+	MOVW       R8, (R9)
+	MOVWQZX    -2(CX)(DI*1), R8
+	MOVW       R8, -2(R9)(DI*1)
 	ADDQ       DI, CX
 	PREFETCHT0 3072(CX)
 	MOVQ       8(AX)(SI*4), R9
@@ -2990,16 +3194,16 @@ class_10_ahead:
 	IMULQ      DI, R8
 	IMULQ      DI, R9
 	ADDQ       DX, R8
-	MOVQ       (CX), R10
-	MOVQ       R10, (R8)
-	MOVQ       -8(CX)(DI*1), R10
-	MOVQ       R10, -8(R8)(DI*1)
+	MOVWQZX    (CX), R10
+	MOVW       R10, (R8)
+	MOVWQZX    -2(CX)(DI*1), R10
+	MOVW       R10, -2(R8)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	MOVQ       (CX), R8
-	MOVQ       R8, (R9)
-	MOVQ       -8(CX)(DI*1), R8
-	MOVQ       R8, -8(R9)(DI*1)
+	MOVWQZX    (CX), R8
+	MOVW       R8, (R9)
+	MOVWQZX    -2(CX)(DI*1), R8
+	MOVW       R8, -2(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_10_ahead
@@ -3007,7 +3211,7 @@ class_10_ahead:
 	RET
 
 after_10:
-	CMPQ DI, $0x20
+	CMPQ DI, $0x08
 	JGE  after_11
 	CMPQ AX, BX
 	JNE  class_11_ahead
@@ -3026,16 +3230,16 @@ class_11:
 	WORD       $0x0d0f
 	BYTE       $0x08
 	ADDQ       DX, R9
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R9)(DI*1)
+	MOVL       (CX), AX
+	MOVL       AX, (R9)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R10
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R10)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R10)(DI*1)
+	MOVL       (CX), AX
+	MOVL       AX, (R10)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R10)(DI*1)
 	ADDQ       DI, CX
 	PREFETCHT0 3072(CX)
 	MOVQ       8(BX)(SI*4), R10
@@ -3050,16 +3254,16 @@ class_11:
 	WORD       $0x0d0f
 	BYTE       $0x08
 	ADDQ       DX, R9
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R9)(DI*1)
+	MOVL       (CX), AX
+	MOVL       AX, (R9)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R10
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R10)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R10)(DI*1)
+	MOVL       (CX), AX
+	MOVL       AX, (R10)
+	MOVL       -4(CX)(DI*1), AX
+	MOVL       AX, -4(R10)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_11
@@ -3085,16 +3289,16 @@ class_11_ahead:
 	IMULQ      DI, R8
 	IMULQ      DI, R9
 	ADDQ       DX, R8
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R8)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R8)(DI*1)
+	MOVL       (CX), R10
+	MOVL       R10, (R8)
+	MOVL       -4(CX)(DI*1), R10
+	MOVL       R10, -4(R8)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R9)(DI*1)
+	MOVL       (CX), R8
+	MOVL       R8, (R9)
+	MOVL       -4(CX)(DI*1), R8
+	MOVL       R8, -4(R9)(DI*1)
 	ADDQ       DI, CX
 	PREFETCHT0 3072(CX)
 	MOVQ       8(AX)(SI*4), R9
@@ -3114,16 +3318,16 @@ class_11_ahead:
 	IMULQ      DI, R8
 	IMULQ      DI, R9
 	ADDQ       DX, R8
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R8)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R8)(DI*1)
+	MOVL       (CX), R10
+	MOVL       R10, (R8)
+	MOVL       -4(CX)(DI*1), R10
+	MOVL       R10, -4(R8)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R9
-	VMOVUPS    (CX), X0
-	VMOVUPS    X0, (R9)
-	VMOVUPS    -16(CX)(DI*1), X0
-	VMOVUPS    X0, -16(R9)(DI*1)
+	MOVL       (CX), R8
+	MOVL       R8, (R9)
+	MOVL       -4(CX)(DI*1), R8
+	MOVL       R8, -4(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_11_ahead
@@ -3131,7 +3335,7 @@ class_11_ahead:
 	RET
 
 after_11:
-	CMPQ DI, $0x40
+	CMPQ DI, $0x10
 	JGE  after_12
 	CMPQ AX, BX
 	JNE  class_12_ahead
@@ -3150,16 +3354,16 @@ class_12:
 	WORD       $0x0d0f
 	BYTE       $0x08
 	ADDQ       DX, R9
-	VMOVUPS    (CX), Y0
-	VMOVUPS    Y0, (R9)
-	VMOVUPS    -32(CX)(DI*1), Y0
-	VMOVUPS    Y0, -32(R9)(DI*1)
+	MOVQ       (CX), AX
+	MOVQ       AX, (R9)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R10
-	VMOVUPS    (CX), Y0
-	VMOVUPS    Y0, (R10)
-	VMOVUPS    -32(CX)(DI*1), Y0
-	VMOVUPS    Y0, -32(R10)(DI*1)
+	MOVQ       (CX), AX
+	MOVQ       AX, (R10)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R10)(DI*1)
 	ADDQ       DI, CX
 	PREFETCHT0 3072(CX)
 	MOVQ       8(BX)(SI*4), R10
@@ -3174,16 +3378,16 @@ class_12:
 	WORD       $0x0d0f
 	BYTE       $0x08
 	ADDQ       DX, R9
-	VMOVUPS    (CX), Y0
-	VMOVUPS    Y0, (R9)
-	VMOVUPS    -32(CX)(DI*1), Y0
-	VMOVUPS    Y0, -32(R9)(DI*1)
+	MOVQ       (CX), AX
+	MOVQ       AX, (R9)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       DX, R10
-	VMOVUPS    (CX), Y0
-	VMOVUPS    Y0, (R10)
-	VMOVUPS    -32(CX)(DI*1), Y0
-	VMOVUPS    Y0, -32(R10)(DI*1)
+	MOVQ       (CX), AX
+	MOVQ       AX, (R10)
+	MOVQ       -8(CX)(DI*1), AX
+	MOVQ       AX, -8(R10)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
 	JNZ        class_12
@@ -3209,6 +3413,254 @@ class_12_ahead:
 	IMULQ      DI, R8
 	IMULQ      DI, R9
 	ADDQ       DX, R8
+	MOVQ       (CX), R10
+	MOVQ       R10, (R8)
+	MOVQ       -8(CX)(DI*1), R10
+	MOVQ       R10, -8(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (CX), R8
+	MOVQ       R8, (R9)
+	MOVQ       -8(CX)(DI*1), R8
+	MOVQ       R8, -8(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	MOVQ       (CX), R10
+	MOVQ       R10, (R8)
+	MOVQ       -8(CX)(DI*1), R10
+	MOVQ       R10, -8(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	MOVQ       (CX), R8
+	MOVQ       R8, (R9)
+	MOVQ       -8(CX)(DI*1), R8
+	MOVQ       R8, -8(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_12_ahead
+	VZEROUPPER
+	RET
+
+after_12:
+	CMPQ DI, $0x20
+	JGE  after_13
+	CMPQ AX, BX
+	JNE  class_13_ahead
+
+class_13:
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R10)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R10)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_13
+	VZEROUPPER
+	RET
+
+class_13_ahead:
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R8)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(AX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       8(BX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R8)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R8)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R9
+	VMOVUPS    (CX), X0
+	VMOVUPS    X0, (R9)
+	VMOVUPS    -16(CX)(DI*1), X0
+	VMOVUPS    X0, -16(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_13_ahead
+	VZEROUPPER
+	RET
+
+after_13:
+	CMPQ DI, $0x40
+	JGE  after_14
+	CMPQ AX, BX
+	JNE  class_14_ahead
+
+class_14:
+	PREFETCHT0 3072(CX)
+	MOVQ       (BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R10)(DI*1)
+	ADDQ       DI, CX
+	PREFETCHT0 3072(CX)
+	MOVQ       8(BX)(SI*4), R10
+	MOVL       R10, R9
+	SHRQ       $0x20, R10
+	IMULQ      DI, R9
+	IMULQ      DI, R10
+	LEAQ       (R8)(R9*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	LEAQ       (R8)(R10*1), AX
+	WORD       $0x0d0f
+	BYTE       $0x08
+	ADDQ       DX, R9
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R9)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R9)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       DX, R10
+	VMOVUPS    (CX), Y0
+	VMOVUPS    Y0, (R10)
+	VMOVUPS    -32(CX)(DI*1), Y0
+	VMOVUPS    Y0, -32(R10)(DI*1)
+	ADDQ       DI, CX
+	ADDQ       $0x04, SI
+	JNZ        class_14
+	VZEROUPPER
+	RET
+
+class_14_ahead:
+	PREFETCHT0 3072(CX)
+	MOVQ       (AX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(DI*1)
+	ADDQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 -1(R9)(DI*1)
+	MOVQ       (BX)(SI*4), R9
+	MOVL       R9, R8
+	SHRQ       $0x20, R9
+	IMULQ      DI, R8
+	IMULQ      DI, R9
+	ADDQ       DX, R8
 	VMOVUPS    (CX), Y0
 	VMOVUPS    Y0, (R8)
 	VMOVUPS    -32(CX)(DI*1), Y0
@@ -3250,15 +3702,15 @@ class_12_ahead:
 	VMOVUPS    Y0, -32(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
-	JNZ        class_12_ahead
+	JNZ        class_14_ahead
 	VZEROUPPER
 	RET
 
-after_12:
+after_14:
 	CMPQ AX, BX
-	JNE  class_13_ahead
+	JNE  class_15_ahead
 
-class_13:
+class_15:
 	PREFETCHT0 3072(CX)
 	MOVQ       (BX)(SI*4), R10
 	MOVL       R10, R9
@@ -3324,11 +3776,11 @@ class_13:
 	VMOVUPS    Y0, -32(R10)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
-	JNZ        class_13
+	JNZ        class_15
 	VZEROUPPER
 	RET
 
-class_13_ahead:
+class_15_ahead:
 	PREFETCHT0 3072(CX)
 	MOVQ       (AX)(SI*4), R9
 	MOVL       R9, R8
@@ -3404,13 +3856,73 @@ class_13_ahead:
 	VMOVUPS    Y0, -32(R9)(DI*1)
 	ADDQ       DI, CX
 	ADDQ       $0x04, SI
-	JNZ        class_13_ahead
+	JNZ        class_15_ahead
 	VZEROUPPER
 	RET
 
-// func scatterRuns(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+// func scatterRunsYMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·scatterRunsYMM(SB), NOSPLIT, $0-56
+	MOVQ      packed+0(FP), AX
+	MOVQ      array+8(FP), CX
+	MOVQ      starts+16(FP), DX
+	MOVQ      ends+24(FP), BX
+	MOVQ      n+32(FP), SI
+	MOVQ      at+40(FP), DI
+	MOVQ      width+48(FP), R8
+	MOVQ      $0x1c1814100c080400, R9
+	VMOVQ     R9, X0
+	VPMOVZXBD X0, Y0
+	MOVQ      $0x3c3834302c282420, R9
+	VMOVQ     R9, X1
+	VPMOVZXBD X1, Y1
+
+run:
+	MOVQ       256(DX), R9
+	IMULQ      R8, R9
+	PREFETCHT0 (CX)(R9*1)
+	PREFETCHT0 63(CX)(R9*1)
+	PREFETCHT0 3072(AX)
+	MOVQ       (DX), R9
+	MOVQ       (BX), R10
+	IMULQ      R8, R9
+	ADDQ       CX, R9
+	SUBQ       DI, R10
+	ADDQ       R10, DI
+	IMULQ      R8, R10
+
+vector:
+	CMPQ    R10, $0x40
+	JLE     last
+	VMOVUPS (AX), Y2
+	VMOVUPS Y2, (R9)
+	VMOVUPS 32(AX), Y2
+	VMOVUPS Y2, 32(R9)
+	ADDQ    $0x40, R9
+	ADDQ    $0x40, AX
+	SUBQ    $0x40, R10
+	JMP     vector
+
+last:
+	VMOVQ        R10, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     Y0, Y2, Y3
+	VPMASKMOVD   (AX), Y3, Y4
+	VPMASKMOVD   Y4, Y3, (R9)
+	VPCMPGTD     Y1, Y2, Y2
+	VPMASKMOVD   32(AX), Y2, Y3
+	VPMASKMOVD   Y3, Y2, 32(R9)
+	ADDQ         R10, AX
+	ADDQ         $0x08, DX
+	ADDQ         $0x08, BX
+	DECQ         SI
+	JNZ          run
+	VZEROUPPER
+	RET
+
+// func scatterRunsZMM(packed *byte, array *byte, starts *int, ends *int, n int, at int, width int)
 // Requires: AVX, AVX512BW, AVX512F, BMI2, MMX+
-TEXT ·scatterRuns(SB), NOSPLIT, $0-56
+TEXT ·scatterRunsZMM(SB), NOSPLIT, $0-56
 	MOVQ packed+0(FP), AX
 	MOVQ array+8(FP), CX
 	MOVQ starts+16(FP), DX

@@ -41,8 +41,25 @@ func (r *Ragged) Gather(packed, array []byte, part Range) { r.move(packed, array
 // Scatter is the inverse of Gather.
 func (r *Ragged) Scatter(array, packed []byte, part Range) { r.move(packed, array, part, false) }
 
+// kernel returns the assembly for values of a width, if there is any.
+func (r *Ragged) kernel(width int, gather bool) func(packed, array *byte, starts, ends *int, n, at, width int) {
+	switch wide := r.level == isa.AVX512; {
+	case !assembled(r.level, isa.AVX2) || !wide && width%4 != 0:
+		return nil
+	case wide && gather:
+		return gatherRunsZMM
+	case wide:
+		return scatterRunsZMM
+	case gather:
+		return gatherRunsYMM
+	default:
+		return scatterRunsYMM
+	}
+}
+
 func (r *Ragged) move(packed, array []byte, part Range, gather bool) {
 	packed, array = packed[:part.bytes()], array[:r.end*part.Width]
+	kernel := r.kernel(part.Width, gather)
 	i, _ := slices.BinarySearch(r.ends, part.Lo+1)
 	for at := part.Lo; at < part.Hi; {
 		to, begin := packed[(at-part.Lo)*part.Width:], 0
@@ -50,13 +67,9 @@ func (r *Ragged) move(packed, array []byte, part Range, gather bool) {
 			begin = r.ends[i-1]
 		}
 		// The kernel takes whole runs, a bounded amount at a time.
-		if at == begin && assembled(r.level, isa.AVX512) {
+		if at == begin && kernel != nil {
 			if whole, _ := slices.BinarySearch(r.ends[i:min(i+longestCall, len(r.ends))], min(part.Hi, at+longestCall)+1); whole > 0 {
-				if gather {
-					gatherRuns(&to[0], unsafe.SliceData(array), &r.starts[i], &r.ends[i], whole, at, part.Width)
-				} else {
-					scatterRuns(&to[0], unsafe.SliceData(array), &r.starts[i], &r.ends[i], whole, at, part.Width)
-				}
+				kernel(&to[0], unsafe.SliceData(array), &r.starts[i], &r.ends[i], whole, at, part.Width)
 				i += whole
 				at = r.ends[i-1]
 				continue

@@ -16,6 +16,7 @@ type cover int
 const (
 	exactly    cover = iota // one move
 	underMask               // one move of AVX-512, if the item is narrower
+	asTriple                // that move and one of half the size, as for a point's three coordinates
 	overlapped              // two moves, if it is wider but not twice as wide
 )
 
@@ -29,11 +30,32 @@ type class struct {
 var classes = []class{
 	{exactly, 8}, {exactly, 4}, {exactly, 16}, {exactly, 1}, {exactly, 2},
 	{underMask, 16}, {underMask, 32}, {underMask, 64},
+	{asTriple, 16}, {asTriple, 8},
 	{overlapped, 2}, {overlapped, 4}, {overlapped, 8}, {overlapped, 16}, {overlapped, 32}, {overlapped, 64},
 }
 
-// scaled reports whether an address can hold a position as it is.
-func (c class) scaled() bool { return c.cover == exactly && c.size <= 8 }
+// scale returns the factor with which an address holds a position, or 0 if that must be multiplied by the width.
+// A triple's position is tripled first.
+func (c class) scale() int {
+	switch {
+	case c.cover == exactly && c.size <= 8:
+		return c.size
+	case c.cover == asTriple:
+		return c.size / 2
+	default:
+		return 0
+	}
+}
+
+func (c class) scaled() bool { return c.scale() > 0 }
+
+// width returns the one width of a class that has only one.
+func (c class) width() int {
+	if c.cover == asTriple {
+		return c.size / 2 * 3
+	}
+	return c.size
+}
 
 type listedKernel struct {
 	gather                                            bool
@@ -75,8 +97,8 @@ func listed(gather bool) {
 // admit jumps unless the width is of a class, given that it is of no earlier one.
 func (k listedKernel) admit(c class, other operand.LabelRef) {
 	switch c.cover {
-	case exactly:
-		build.CMPQ(k.width, operand.U8(c.size))
+	case exactly, asTriple:
+		build.CMPQ(k.width, operand.U8(c.width()))
 		build.JNE(other)
 	case underMask:
 		build.CMPB(vec.Arg("masks"), operand.U8(0))
@@ -94,18 +116,18 @@ func (k listedKernel) pair(c class, list reg.GPVirtual, first int) (offsets [2]r
 	offsets[0], offsets[1] = build.GP64(), vec.Copy(vec.At(list).Idx(k.i, 4).Offset(4*first))
 	build.MOVL(offsets[1].As32(), offsets[0].As32())
 	build.SHRQ(operand.U8(32), offsets[1])
-	if !c.scaled() {
-		build.IMULQ(k.width, offsets[0])
-		build.IMULQ(k.width, offsets[1])
+	for _, offset := range offsets {
+		if c.cover == asTriple {
+			build.LEAQ(vec.At(offset).Idx(offset, 2), offset)
+		} else if !c.scaled() {
+			build.IMULQ(k.width, offset)
+		}
 	}
 	return offsets
 }
 
 func (c class) item(array, offset reg.GPVirtual) operand.Mem {
-	if c.scaled() {
-		return vec.At(array).Idx(offset, uint8(c.size))
-	}
-	return vec.At(array).Idx(offset, 1)
+	return vec.At(array).Idx(offset, uint8(max(1, c.scale())))
 }
 
 // whole returns an item's address in one register, so that the width can be added.
@@ -125,15 +147,15 @@ func (k listedKernel) loop(name string, c class, mask reg.OpmaskVirtual, ahead b
 		}
 		offsets := k.pair(c, k.positions, first)
 		for i, offset := range offsets {
-			// Narrow items are so many to a line that one in four will do.
-			if !ahead && (first+i == 0 || !c.scaled()) {
+			// Narrow items are so many to a line that some of them will do.
+			if !ahead && (first+i == 0 || i == 0 && c.cover == asTriple || !c.scaled()) {
 				vec.Prefetch(c.item(k.beyond, offset), !k.gather)
 			}
 		}
 		k.movePair(c, mask, offsets, first)
 	}
 	if c.scaled() {
-		build.ADDQ(operand.U8(4*c.size), k.packed)
+		build.ADDQ(operand.U8(4*c.width()), k.packed)
 	}
 	build.ADDQ(operand.U8(4), k.i)
 	build.JNZ(operand.LabelRef(name))
@@ -142,13 +164,17 @@ func (k listedKernel) loop(name string, c class, mask reg.OpmaskVirtual, ahead b
 
 func (k listedKernel) prefetchPair(c class, first int) {
 	for _, offset := range k.pair(c, k.ahead, first) {
-		if c.cover == exactly {
-			build.PREFETCHT0(c.item(k.array, offset))
-			continue
+		switch later := c.item(k.array, offset); c.cover {
+		case exactly:
+			build.PREFETCHT0(later)
+		case asTriple:
+			build.PREFETCHT0(later)
+			build.PREFETCHT0(later.Offset(c.width() - 1))
+		default:
+			later = k.whole(offset)
+			build.PREFETCHT0(later)
+			build.PREFETCHT0(later.Idx(k.width, 1).Offset(-1))
 		}
-		later := k.whole(offset)
-		build.PREFETCHT0(later)
-		build.PREFETCHT0(later.Idx(k.width, 1).Offset(-1))
 	}
 }
 
@@ -163,7 +189,7 @@ func (k listedKernel) movePair(c class, mask reg.OpmaskVirtual, offsets [2]reg.G
 	for i, offset := range offsets {
 		to, from := c.item(k.array, offset), vec.At(k.packed)
 		if c.scaled() {
-			from = from.Offset((first + i) * c.size)
+			from = from.Offset((first + i) * c.width())
 		} else if c.cover == overlapped {
 			to = k.whole(offset)
 		}
@@ -175,6 +201,9 @@ func (k listedKernel) movePair(c class, mask reg.OpmaskVirtual, offsets [2]reg.G
 			vec.Move(c.size, to, from)
 		case underMask:
 			moveUnder(mask, vec.Width(c.size), to, from)
+		case asTriple:
+			vec.Move(c.size, to, from)
+			vec.Move(c.size/2, to.Offset(c.size), from.Offset(c.size))
 		case overlapped:
 			vec.Move(c.size, to, from)
 			vec.Move(c.size, to.Idx(k.width, 1).Offset(-c.size), from.Idx(k.width, 1).Offset(-c.size))

@@ -14,7 +14,8 @@ const prefetchBytes = 3072
 func main() {
 	for _, gather := range []bool{true, false} {
 		listed(gather)
-		runs(gather)
+		runs(gather, vec.YMM)
+		runs(gather, vec.ZMM)
 		masked(gather)
 	}
 	markEqual()
