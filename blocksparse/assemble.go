@@ -16,9 +16,11 @@ import (
 // The values may be m's own, and count as they were before the call.
 func (m *Matrix) Assemble(blocks []Block, options ...riffle.Option) error {
 	defer measured(world.SparseAssemble, m, options).End()
-	if err := agreeOnItems(m, world.SparseAssemble, "blocks", blocks, m.checkBlock, options); err != nil {
+	check := func(b Block) error { return cmp.Or(m.checkBlock(b), world.CheckList(m.comm, "Values", b.Values)) }
+	if err := agreeOnItems(m, world.SparseAssemble, "blocks", blocks, check, options); err != nil {
 		return err
 	}
+	defer m.comm.Within(world.SparseAssemble, 0).End()
 	arrived, err := new(parcels).send(m.comm, slices.Values(blocks), m.Owner, options)
 	if err != nil {
 		return err
@@ -42,6 +44,7 @@ func (m *Matrix) AssembleEntries(entries []Entry, options ...riffle.Option) erro
 	if err := agreeOnItems(m, world.SparseAssembleEntries, "entries", entries, m.checkEntry, options); err != nil {
 		return err
 	}
+	defer m.comm.Within(world.SparseAssembleEntries, 0).End()
 	items, owners := mem.Make[located](len(entries)), mem.Make[int](len(entries))
 	for n, e := range entries {
 		i, row := m.rows.locate(e.Row)
@@ -110,7 +113,8 @@ func agreeOnItems[T any](m *Matrix, verb world.Verb, name string, items []T, che
 				return "", fmt.Errorf("%s[%d]: %w", name, n, err)
 			}
 		}
-		return describe(options)
+		args, err := describe(options)
+		return args, cmp.Or(err, world.CheckList(m.comm, name, items))
 	})
 }
 

@@ -58,6 +58,9 @@ func New(c *riffle.Comm, rowSizes, colSizes []int, options ...Option) (*Matrix, 
 		apply(&d)
 	}
 	rows, cols, err := d.axes(c, rowSizes, colSizes)
+	for _, list := range [][]int{rowSizes, colSizes, d.rowOwners, d.colOwners} {
+		err = cmp.Or(world.CheckList((*world.Comm)(c), "a list of sizes or owners", list), err)
+	}
 	if err := (*world.Comm)(c).Agree(world.SparseNew, fmt.Sprintf("%v by %v", rows, cols), err); err != nil {
 		return nil, err
 	}

@@ -73,7 +73,7 @@ func (p *pipeline) run(dst, src []byte) (err error) {
 	case len(stages) == 1 && mem.Overlap(dst, src):
 		stages = []stage{{run: copyStage}, stages[0]}
 	}
-	p.shared.fields = len(p.dsts)
+	defer p.comm.Within(p.verb, len(p.dsts)).End()
 	for i, s := range stages {
 		last, out, landing := i == len(stages)-1, dst, dst
 		if !last {

@@ -71,7 +71,6 @@ func (t *trade) run(dst, src, landing []byte) error {
 	if t.float == 4 {
 		start = startAs[float32]
 	}
-	t.exchange.Fields = t.shared.fields
 	request, err := start(t.plan, t.exchange, landing, src)
 	if err != nil {
 		return err

@@ -25,7 +25,6 @@ type part struct {
 type workspace struct {
 	tile   kernel.Tile
 	blocks [2][]byte
-	fields int // in the call under way
 }
 
 func (s *sweep) targetBytes() (bytes int) {

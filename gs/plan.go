@@ -49,11 +49,12 @@ func Reproducible() riffle.Option {
 func New(c *riffle.Comm, ids []int64, options ...riffle.Option) (*Plan, error) {
 	p := &plan{comm: (*world.Comm)(c), entries: len(ids)}
 	defer engine.SetUp(p.comm, world.GSNew, options).End()
+	defer p.comm.Within(world.GSNew, 0).End()
 	common, err := engine.Settle(options, &p.settings)
 	if uint64(len(ids)) > mostEntries {
 		err = fmt.Errorf("there are %d ids, want at most %d on one rank", len(ids), uint32(mostEntries))
 	}
-	err = cmp.Or(err, common.RefuseLossy("the values of a gather-scatter"))
+	err = cmp.Or(err, common.RefuseLossy("the values of a gather-scatter"), world.CheckList(p.comm, "ids", ids))
 	args := common.String()
 	if p.reproducible {
 		args += ", Reproducible"

@@ -18,6 +18,7 @@ import (
 // It is collective, and all ranks pass the same arguments. A fault in the file is an error on every rank that names the line.
 func Read(c *riffle.Comm, path string, options ...Option) (*blocksparse.Matrix, error) {
 	defer engine.OneShot((*world.Comm)(c), world.MtxRead, nil).End()
+	defer (*world.Comm)(c).Within(world.MtxRead, 0).End()
 	r := reader{comm: c, path: path}
 	defer r.close()
 	l, err := newLayout(options)
@@ -43,7 +44,7 @@ func Read(c *riffle.Comm, path string, options ...Option) (*blocksparse.Matrix, 
 			}
 		}
 		if err := m.AssembleEntries(entries); err != nil {
-			return nil, fmt.Errorf("%v: cannot read %s: %w", world.MtxRead, path, err)
+			return nil, fmt.Errorf("cannot read %s: %w", path, err)
 		}
 		entries, held = entries[:0], 0
 	}

@@ -69,7 +69,7 @@ func FromGlobal(c *riffle.Comm, numbers []int64, blocks Blocks, options ...riffl
 	if own.hasIDs {
 		err = errNoDestIDs
 	}
-	err = cmp.Or(err, blocks.check(c.Size()), checkRange("numbers", numbers, blocks.Total))
+	err = cmp.Or(err, blocks.check(c.Size()), world.CheckList(r.comm, "numbers", numbers), checkRange("numbers", numbers, blocks.Total))
 	if err := r.comm.Agree(world.RouteFromGlobal, fmt.Sprintf("%+v, %v", blocks, common), err); err != nil {
 		return nil, err
 	}

@@ -28,10 +28,11 @@ type Key = arith.Real
 func Number[K Key](c *riffle.Comm, keys []K, stride int, options ...riffle.Option) (ids []int64, total int64, err error) {
 	comm := (*world.Comm)(c)
 	defer engine.OneShot(comm, world.RouteNumber, options).End()
+	defer comm.Within(world.RouteNumber, 0).End()
 	keyType, _ := world.TypeOf[K](comm)
 	var own settings
 	common, err := engine.Settle(options, &own)
-	if err = cmp.Or(err, common.RefuseLossy("keys")); own.hasIDs {
+	if err = cmp.Or(err, common.RefuseLossy("keys"), world.CheckList(comm, "keys", keys)); own.hasIDs {
 		err = errNoDestIDs
 	} else if stride < 1 || len(keys)%stride != 0 {
 		err = fmt.Errorf("the stride is %d, want 1 or more that divides the keys' length, %d", stride, len(keys))

@@ -51,7 +51,7 @@ func moveRagged[T any](r *Route, verb world.Verb, dst *Ragged[T], src Ragged[T])
 	if verb == world.RouteReverseRagged {
 		count = r.Items()
 	}
-	if err := cmp.Or(r.plan.Closed(), fits[int](count, 1), checkRagged(r.comm, dst, src)); err != nil {
+	if err := cmp.Or(r.plan.Closed(), fits[int](count, 1), world.CheckList(r.comm, "the source's Offsets", src.Offsets), checkRagged(r.comm, dst, src)); err != nil {
 		return r.comm.Fail(verb, err)
 	}
 	p := r.raggedPlan()

@@ -65,10 +65,10 @@ func (r *Route) replan(verb world.Verb, destRanks []int, options []riffle.Option
 	defer engine.SetUp(r.comm, verb, options).End()
 	var own settings
 	common, optionErr := engine.Settle(options, &own)
-	err = cmp.Or(err, optionErr, checkRange("destRanks", destRanks, r.comm.Size()))
+	err = cmp.Or(err, optionErr, world.CheckList(r.comm, "destRanks", destRanks), checkRange("destRanks", destRanks, r.comm.Size()))
 	args := "no DestIDs, "
 	if own.hasIDs {
-		args, err = "DestIDs, ", cmp.Or(err, checkIDs(own.ids, len(destRanks)))
+		args, err = "DestIDs, ", cmp.Or(err, world.CheckList(r.comm, "DestIDs", own.ids), checkIDs(own.ids, len(destRanks)))
 	}
 	if err := r.comm.Agree(verb, args+common.String(), err); err != nil {
 		return err

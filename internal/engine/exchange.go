@@ -17,8 +17,6 @@ type Exchange struct {
 	Verb    world.Verb
 	Reverse bool // from the plan's destination array to its source array
 	Stride  int  // elements in an item
-	// Fields, if set, is how many fields the caller passed to a pattern that exchanges them one at a time.
-	Fields int
 
 	// Within lets each destination be its own source. What a rank reads of it and what it writes must be disjoint.
 	Within bool
@@ -104,7 +102,7 @@ func Start[T any](p *Plan, x Exchange, dsts, srcs [][]T) (Request, error) {
 	if err := o.enterStages(); err != nil {
 		return fail(err)
 	}
-	sig := world.Signature{Verb: x.Verb, Op: x.Op, Fields: uint32(max(x.Fields, len(srcs))), Plan: p.id, Type: id, Count: x.Stride}
+	sig := world.Signature{Verb: x.Verb, Op: x.Op, Fields: uint32(len(srcs)), Plan: p.id, Type: id, Count: x.Stride}
 	if err := o.begin(sig); err != nil {
 		return Request{}, err
 	}

@@ -16,7 +16,8 @@ import (
 var calls = slices.Concat(
 	plainCalls, typed(rootCalls[float64]("short", edge), rootCalls[float32]("short", edge)),
 	typed(rootCalls[float64]("long", 4*items), rootCalls[float32]("long", 4*items)), typed(gridCalls[float64](), gridCalls[float32]()),
-	typed(routeCalls[float64](), routeCalls[float32]()), typed(gsCalls[float64](), gsCalls[float32]()))
+	typed(routeCalls[float64](), routeCalls[float32]()), typed(gsCalls[float64](), gsCalls[float32]()),
+	typed(fftCalls[float64, complex128](), fftCalls[float32, complex64]()), sparseCalls(), fileCalls, typed(npyCalls[float64](), npyCalls[float32]()))
 
 // typed joins the same calls for two element types, of which the culprit may use the second.
 func typed(usual, other []call) []call {
@@ -64,7 +65,7 @@ func counting[T int | int64](n int, modulus T) []T {
 	return values
 }
 
-func destRanks(s *scene) []int { return counting(items, unless(s, badValue, ranks, ranks+1)) }
+func destRanks(s *scene) []int { return list(s, counting(items, unless(s, badValue, ranks, ranks+1))) }
 
 func routes(s *scene) func() *route.Route {
 	return keep(s, "routes", func() func() *route.Route {
@@ -90,6 +91,10 @@ var plainCalls = []call{
 			return riffle.Free(s.Comm, unless(s, freedDestination, unless(s, busyDestination, block, s.busy), s.freed))
 		}
 	}},
+	{"riffle.Summarize", "", plain(func(s *scene) error { return second(riffle.Summarize(s.Comm)) })},
+	{"riffle.SpreadOf", "", plain(func(s *scene) error {
+		return second(riffle.SpreadOf(s.Comm, riffle.Stats{Measured: !s.is(unmeasured)}))
+	})},
 
 	{"grid.New", "", plain(func(s *scene) error {
 		return second(grid.New(s.Comm, []int{s.size(edge), edge}, grid.Whole(unless(s, badValue, 1, 2))))
@@ -101,10 +106,10 @@ var plainCalls = []call{
 
 	{"route.New", "", plain(func(s *scene) error { return second(route.New(s.Comm, destRanks(s), s.option())) })},
 	{"route.New", "with DestIDs", plain(func(s *scene) error {
-		return second(route.New(s.Comm, counting(items, ranks), route.DestIDs(counting(items, items)), s.option()))
+		return second(route.New(s.Comm, counting(items, ranks), route.DestIDs(list(s, counting(items, items))), s.option()))
 	})},
 	{"route.FromGlobal", "", plain(func(s *scene) error {
-		numbers := counting[int64](items, unless[int64](s, badValue, edge, items))
+		numbers := list(s, counting[int64](items, unless[int64](s, badValue, edge, items)))
 		return second(route.FromGlobal(s.Comm, numbers, route.ChooseBlocks(int64(s.size(edge)), ranks, 1), s.option()))
 	})},
 	{"route.Route.Replan", "", func(s *scene) func() error {
@@ -116,7 +121,7 @@ var plainCalls = []call{
 			return r.Replan(destRanks(s), s.option())
 		}
 	}},
-	{"gs.New", "", plain(func(s *scene) error { return second(gs.New(s.Comm, counting[int64](items, edge), s.option())) })},
+	{"gs.New", "", plain(func(s *scene) error { return second(gs.New(s.Comm, list(s, counting[int64](items, edge)), s.option())) })},
 	{"gs.Apply", "Multiplicities", with(gsPlans, func(_ *scene, g *gs.Plan) error { return second(g.Multiplicities()) })},
 }
 
@@ -197,7 +202,7 @@ func routeCalls[T riffle.Float]() []call {
 		return r, s.op(), dst, src, stride
 	}
 	ragged := func(s *scene, r *route.Route) (*route.Route, *route.Ragged[T], route.Ragged[T]) {
-		src := route.Ragged[T]{Offsets: counting(items+1, items+1), Values: source[T](s, items)}
+		src := route.Ragged[T]{Offsets: list(s, counting(items+1, items+1)), Values: source[T](s, items)}
 		return r, &route.Ragged[T]{Values: unless(s, overlap, written[T](s, items), src.Values)}, src
 	}
 	const forward, reverse, reduce = "route.Forward", "route.Reverse", "route.Reduce"
@@ -218,7 +223,7 @@ func routeCalls[T riffle.Float]() []call {
 			return second(route.Send(s.Comm, destRanks(s), source[T](s, items*s.stride()), s.stride(), s.option()))
 		})},
 		{"route.Number", "", plain(func(s *scene) error {
-			_, _, err := route.Number(s.Comm, make([]T, items), unless(s, badValue, s.stride(), 0), s.option())
+			_, _, err := route.Number(s.Comm, read[T](s, items), unless(s, badValue, s.stride(), 0), s.option())
 			return err
 		})},
 	}

@@ -4,6 +4,7 @@ package faults
 
 import (
 	"context"
+	"io/fs"
 	"syscall"
 
 	"github.com/riffle-go/riffle"
@@ -26,19 +27,23 @@ var (
 	otherOp     = &fault{name: "another operation", is: mismatch}
 	otherMethod = &fault{name: "another method", is: mismatch}
 	otherRoot   = &fault{name: "another root", is: mismatch}
+	otherPath   = &fault{name: "another path", is: mismatch}
 	otherPlan   = &fault{name: "another plan", is: mismatch}
 	otherFields = &fault{"another field count", mismatch, []string{"2 fields"}}
 
 	badValue         = &fault{"a value out of range", invalid, []string{"want"}}
+	missingFile      = &fault{"a missing file", []error{fs.ErrNotExist}, []string{"no such file"}}
 	tooLarge         = &fault{"more than there is", []error{syscall.ENOMEM}, []string{"do not fit"}}
 	shortDestination = &fault{"short destination", invalid, []string{"length", "offsets"}}
 	shortSource      = &fault{"short source", invalid, []string{"length", "offsets"}}
 	overlap          = &fault{"overlap", invalid, []string{"overlaps"}}
 	freedDestination = &fault{"freed destination", invalid, []string{"riffle.Free has taken back", "free already"}}
 	freedSource      = &fault{"freed source", invalid, []string{"riffle.Free has taken back"}}
+	freedList        = &fault{"freed list", invalid, []string{"riffle.Free has taken back"}}
 	busyDestination  = &fault{"destination in flight", invalid, []string{"in use by route.Forward"}}
 	busySource       = &fault{"source in flight", invalid, []string{"in use by route.Forward"}}
 
+	unmeasured     = &fault{"a plan that is not measured", invalid, []string{"not measured"}}
 	closedPlan     = &fault{"closed plan", invalid, []string{"the plan is closed"}}
 	closedInFlight = &fault{"closed in flight", invalid, []string{"an operation in flight"}}
 	noWait         = &fault{"no Wait", invalid, []string{"returned without waiting"}}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
@@ -96,6 +97,9 @@ func (s *scene) option() riffle.Option {
 	return unless(s, otherMethod, s.method, (s.method+1)%riffle.Method(len(riffle.Methods())))
 }
 
+func (s *scene) path(name string) string { return filepath.Join(s.dir, name) }
+func (s *scene) output() string          { return s.path(unless(s, otherPath, "out", "elsewhere")) }
+
 // held returns n elements, of which a call may not use those that are freed or busy.
 func held[T any](s *scene, n int, freed, busy *fault) []T {
 	switch {
@@ -115,6 +119,14 @@ func destination[T any](s *scene, n int) []T {
 	return written[T](s, unless(s, shortDestination, n, n-1))
 }
 func source[T any](s *scene, n int) []T { return read[T](s, unless(s, shortSource, n, n-1)) }
+
+// list returns a planning call's list, or else as much freed memory.
+func list[T any](s *scene, values []T) []T {
+	if s.is(freedList) {
+		return mem.Slice[T](s.freed)[:len(values)]
+	}
+	return values
+}
 
 func pair[D, S any](s *scene, dstLen, srcLen int) ([]D, []S) {
 	if s.is(overlap) {
@@ -242,7 +254,7 @@ func (s *scene) play() error {
 // setAside gets the freed or busy memory that the fault needs, and returns what waits for the latter.
 func (s *scene) setAside() (wait func() error) {
 	switch s.fault {
-	case freedDestination, freedSource:
+	case freedDestination, freedSource, freedList:
 		s.freed = mem.Bytes(Must(riffle.Alloc[float64](s.Comm, spareLen)))
 		Check(riffle.Free(s.Comm, s.freed))
 	case busyDestination, busySource:
