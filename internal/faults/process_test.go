@@ -24,7 +24,7 @@ import (
 )
 
 var programs = Programs{
-	"stuck writer": writeAndStick, "full disk": fillDisk, "much memory": shareMuch, "no shared memory": exhaustMemory,
+	"stuck writer": writeAndStick, "full disk": fillDisk, "much memory": shareMuch, "no shared memory": exhaustMemory, "slow rank": awaitSlowRank,
 }
 
 const (

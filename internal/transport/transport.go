@@ -112,7 +112,10 @@ type Waiting interface {
 	Yield()
 	// Park sleeps until a note or the failure notice comes, or Wake is called, and at most for limit.
 	// A transport that has to poll returns sooner: after a small part of idle, the time waited so far.
-	Park(idle, limit time.Duration)
+	// It polls far less often if the rank is deserted: what it waits for cannot move until a peer turns up.
+	Park(idle, limit time.Duration, deserted bool)
+	// Streaming reports whether a transfer is under way that may need its peer to keep polling.
+	Streaming() bool
 	// Wake ends a Park that is under way.
 	Wake()
 	// Nudge ends the present or next Park of a near rank, for news that is not a note.

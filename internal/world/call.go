@@ -60,6 +60,7 @@ type Call struct {
 	queued      int // notes waiting for room at their receivers
 	sends       []pendingSend
 	unconfirmed []int // peers that owe a receipt
+	fetched     int   // the peer of the latest Fetch, or Nobody
 	confirms    bool
 	stall       stall
 	bulk        [16]byte
@@ -74,7 +75,7 @@ type pendingSend struct {
 func (c *Comm) Begin(call *Call, sig Signature, h Handler) error {
 	r := c.local
 	*c.calls++
-	call.comm, call.handler, call.stall = c, h, stall{}
+	call.comm, call.handler, call.stall, call.fetched = c, h, stall{}, Nobody
 	sig.Verb, sig.Fields = r.outer.name(sig.Verb), max(sig.Fields, r.outer.fields)
 	call.header = transport.Header{Comm: c.id, Call: *c.calls, Signature: sig.words(), Source: int32(c.rank)}
 	if call == &r.talk.call {
@@ -135,6 +136,7 @@ func (c *Call) Send(to int, kind Kind, data []byte) {
 
 // Fetch starts to receive a bulk message into its size in bytes.
 func (c *Call) Fetch(m Message, into []byte) transport.Transfer {
+	c.fetched = m.From
 	return c.comm.local.transport.Receive(c.comm.WorldRank(m.From), m.tag, into[:m.Size])
 }
 

@@ -1,8 +1,10 @@
 package world
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/riffle-go/riffle/internal/transport"
@@ -13,9 +15,10 @@ import (
 // origin, about a call that the origin cannot begin while it waits, proves a deadlock.
 // Time decides only when to ask: a slow peer reads the probe later and finds nothing wrong.
 const (
-	firstProbe = 40 * time.Millisecond
-	probeEvery = 250 * time.Millisecond // at the longest
-	maxTrail   = 1000                   // bytes
+	firstProbe   = 40 * time.Millisecond
+	probeEvery   = 250 * time.Millisecond // at the longest
+	answerWithin = 10 * time.Millisecond  // a peer that is streaming does
+	maxTrail     = 1000                   // bytes
 )
 
 type probe struct {
@@ -46,7 +49,9 @@ func (c *Call) probeIfDue() time.Duration {
 		if r.blocked == c {
 			p.wait = r.waits
 		}
-		c.forward(p)
+		if c.forward(p) || c.askSender() {
+			s.asked = cmp.Or(s.asked, elapsed)
+		}
 		// The call may be queued behind an earlier one, which nobody else asks after.
 		for _, earlier := range r.active {
 			if earlier == c || earlier.forward(probe{origin: uint64(r.id)}) {
@@ -73,10 +78,38 @@ func (c *Call) forward(p probe) bool {
 	if len(p.trail) < maxTrail {
 		p.trail = fmt.Appendf(p.trail, "; rank %d waits in %v for rank %d", r.id, c.Verb(), to)
 	}
+	c.sendProbe(to, p)
+	return true
+}
+
+func (c *Call) sendProbe(to int, p probe) {
 	h := c.header
 	h.Form = formProbe
-	r.transport.Post(to, &h, p.encode())
-	return true
+	c.comm.local.transport.Post(to, &h, p.encode())
+}
+
+// askSender probes the peer whose bulk message the call has fetched last, if there is one.
+// That peer need only keep polling, so the probe goes no further.
+func (c *Call) askSender() bool {
+	if c.fetched != Nobody {
+		c.sendProbe(c.comm.WorldRank(c.fetched), probe{hops: math.MaxUint32})
+	}
+	return c.fetched != Nobody
+}
+
+// deserted reports whether the peer that this rank's only call waits for has nothing under way that polling would hasten.
+func (c *Call) deserted() bool {
+	s := &c.stall
+	return s.asked > 0 && s.elapsed() > s.asked+answerWithin && len(c.comm.local.active) == 1
+}
+
+// streaming is the body of an answer from a peer that is still in the call.
+var streaming = []byte{1}
+
+func (r *rank) answer(n *transport.Note, body []byte) {
+	h := n.Header
+	h.Form = formFinished
+	r.transport.Post(n.From, &h, body)
 }
 
 func (r *rank) answerProbe(n *transport.Note) {
@@ -85,12 +118,13 @@ func (r *rank) answerProbe(n *transport.Note) {
 	case call != nil && call.header.Signature != n.Signature:
 		r.mismatch(n, &call.header)
 	case call != nil:
+		if r.transport.Streaming() {
+			r.answer(n, streaming)
+		}
 		call.relay(p)
 	case r.begun(&n.Header):
 		if own := r.history.find(&n.Header); own == nil {
-			h := n.Header
-			h.Form = formFinished
-			r.transport.Post(n.From, &h, nil)
+			r.answer(n, nil)
 		} else if own.Signature != n.Signature {
 			r.mismatch(n, own)
 		}
@@ -112,11 +146,15 @@ func (c *Call) relay(p probe) {
 	}
 }
 
-// peerFinished takes word that a peer ended a call too long ago to recall it. Notes come in order,
-// so whatever the peer sent to that call is here already.
-func (r *rank) peerFinished(n *transport.Note) {
+// takeAnswer takes word that a peer is streaming, or else that it ended a call too long ago to recall it.
+// Notes come in order, so then whatever the peer sent to that call is here already.
+func (r *rank) takeAnswer(n *transport.Note) {
 	c := r.find(&n.Header)
 	if c == nil {
+		return
+	}
+	if len(n.Body) > 0 {
+		c.stall.asked = 0
 		return
 	}
 	// Some of it may have come as a one-sided write, which only the handler sees.

@@ -16,6 +16,7 @@ type stall struct {
 	polls     int
 	since     time.Time
 	nextProbe time.Duration
+	asked     time.Duration // when the first probe went that no streaming peer has answered, or 0
 }
 
 // elapsed reads the clock, which the first polls of a wait never do.
@@ -37,7 +38,7 @@ func (r *rank) progress() (moved bool) {
 		case formProbe:
 			r.answerProbe(n)
 		case formFinished:
-			r.peerFinished(n)
+			r.takeAnswer(n)
 		default:
 			r.receive(n)
 			moved = true
@@ -85,7 +86,7 @@ func (c *Call) rest(idle *stall) {
 		if len(r.outbox) > 0 {
 			limit = min(limit, max(retryOutbox, idle.elapsed()/8))
 		}
-		r.transport.Park(idle.elapsed(), limit)
+		r.transport.Park(idle.elapsed(), limit, c.deserted())
 	}
 }
 

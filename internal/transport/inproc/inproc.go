@@ -66,6 +66,7 @@ func (e *endpoint) Name() string      { return "goroutines" }
 func (e *endpoint) Crowded() bool     { return e.world.crowded }
 func (e *endpoint) NoteLimit(int) int { return transport.MaxBody }
 func (e *endpoint) Unsent() int       { return 0 }
+func (e *endpoint) Streaming() bool   { return false }
 func (e *endpoint) Yield()            { runtime.Gosched() }
 
 func (e *endpoint) Post(to int, h *transport.Header, body []byte) bool {
@@ -77,7 +78,7 @@ func (e *endpoint) Post(to int, h *transport.Header, body []byte) bool {
 	return true
 }
 
-func (e *endpoint) Park(_, limit time.Duration) {
+func (e *endpoint) Park(_, limit time.Duration, _ bool) {
 	if e.Doze() {
 		e.timer.Reset(limit)
 		select {

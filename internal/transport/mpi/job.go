@@ -30,6 +30,7 @@ type job struct {
 	node
 	notes
 	bulk
+	effort effort
 }
 
 // Join loads the launcher's MPI library and joins the job. It is collective, and happens once in a process.

@@ -158,6 +158,7 @@ func (j *job) Yield() {
 
 // Naps bound a sleep that MPI cannot interrupt, since it moves only when called.
 const (
+	napDeserted     = 8 * time.Millisecond
 	napAwaitingNote = 500 * time.Microsecond
 	napInTransfer   = 20 * time.Microsecond
 	timerSlack      = 50 * time.Microsecond // what the kernel adds to any sleep
@@ -166,11 +167,21 @@ const (
 
 const futexWait, futexWake = 0, 1
 
-func (j *job) Park(idle, limit time.Duration) {
-	if len(j.transfers)+len(j.unsent) > 0 || j.arriving != 0 {
-		limit = min(limit, napInTransfer, idle/napShare-timerSlack)
-	} else if !j.alone() {
-		limit = min(limit, napAwaitingNote, idle/napShare-timerSlack)
+func (j *job) Streaming() bool { return len(j.transfers) > 0 || j.arriving != 0 || j.Unsent() > 0 }
+
+func (j *job) Park(idle, limit time.Duration, deserted bool) {
+	nap, streaming := napAwaitingNote, j.Streaming()
+	switch {
+	case streaming && deserted:
+		defer j.effort.wake()
+		nap = j.effort.rest()
+	case streaming:
+		nap = napInTransfer
+	case deserted:
+		nap = napDeserted
+	}
+	if streaming || !j.alone() {
+		limit = min(limit, nap, idle/napShare-timerSlack)
 	}
 	if limit <= 0 {
 		j.Yield()

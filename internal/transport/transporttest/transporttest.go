@@ -179,7 +179,7 @@ func (s *suite) parking() error {
 		s.post(s.next, [3]uint64{}, nil)
 	}
 	for s.poll(); len(s.inbox) == 0; s.poll() {
-		s.Park(time.Second, time.Hour)
+		s.Park(time.Second, time.Hour, false)
 	}
 	if s.take(s.previous); s.me != 0 {
 		s.post(s.next, [3]uint64{}, nil)
@@ -236,6 +236,6 @@ func (s *suite) failure() error {
 
 func (s *suite) awaitNotice() {
 	for s.poll(); s.Notice() == ""; s.poll() {
-		s.Park(time.Second, time.Hour)
+		s.Park(time.Second, time.Hour, false)
 	}
 }
