@@ -11,9 +11,9 @@ func PreferHugePages(b []byte) {
 	}
 	adviseHugePages(b)
 	// Collapsing also serves shared memory, which ignores the advice by default,
-	// but it passes over a range that has no page yet.
+	// but it passes over a range that has no page yet. A store would raise SIGBUS if the system had none to give.
 	for i := 0; i < len(b); i += HugePage {
-		b[i] = 0
+		_ = unix.Madvise(b[i:i+1], unix.MADV_POPULATE_WRITE)
 	}
 	_ = unix.Madvise(b, unix.MADV_COLLAPSE)
 }
