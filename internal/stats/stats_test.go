@@ -120,11 +120,12 @@ func TestMessages(t *testing.T) {
 func TestTimeGoesToThePathTaken(t *testing.T) {
 	for _, topology := range Topologies {
 		Check(topology.Run(t.Context(), 2, func(c *riffle.Comm) error {
-			l := Must(grid.New(c, []int{400, 400}, grid.Ghosts(100)))
-			halo := Must(grid.NewHalo[float64](l, riffle.Measured()))
-			Check(halo.Update(make([]float64, l.Len())))
-			s, direct := halo.Stats(), topology.Name == "shared"
-			if s.SetUp <= 0 || s.Copy > 0 != direct || s.Pack > 0 == direct || s.Unpack > 0 == direct || s.Compute != 0 {
+			from, to := Must(grid.New(c, []int{400, 400}, grid.Whole(1))), Must(grid.New(c, []int{400, 400}, grid.Whole(0), grid.Order(1, 0)))
+			transpose := Must(grid.NewTranspose[float64](to, from, riffle.Measured()))
+			Check(transpose.Forward(make([]float64, to.Len()), make([]float64, from.Len())))
+			// What a rank keeps is always copied.
+			s, direct := transpose.Stats(), topology.Name == "shared"
+			if s.SetUp <= 0 || s.Copy <= 0 || s.Pack > 0 == direct || s.Unpack > 0 == direct || s.Compute != 0 {
 				t.Errorf("%v: %+v", topology, s)
 			}
 			return nil
