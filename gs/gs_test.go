@@ -72,6 +72,8 @@ type oracle struct {
 }
 
 func (p problem) check(c *riffle.Comm) error {
+	// The planner has had another job, so that what it fails to reset shows.
+	Check(draw(uint64(len(p.ids[0])), c.Size()).plan(c).Close())
 	o, g := oracle{p, map[int64][]entry{}}, p.plan(c)
 	o.stride = max(1, p.stride)
 	for rank, ids := range p.ids {

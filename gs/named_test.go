@@ -48,7 +48,11 @@ func TestLargeCases(t *testing.T) {
 	for rank := range crowd {
 		crowd[rank] = append(crowd[rank], int64(100+rank/2))
 	}
-	for _, ids := range [][][]int64{periodicBox(9, 8, 2), crowd} {
+	sparse := make([][]int64, 2)
+	for i := range 50000 {
+		sparse[i%2] = append(sparse[i%2], int64(i*i%40009)*0x1234567891)
+	}
+	for _, ids := range [][][]int64{periodicBox(9, 8, 2), crowd, sparse} {
 		counts := map[int64]float64{}
 		for _, id := range slices.Concat(ids...) {
 			counts[id]++

@@ -36,7 +36,7 @@ type problem struct {
 func draw(seed uint64, ranks int) problem {
 	random := rand.New(rand.NewPCG(seed, uint64(ranks)))
 	pick := func(values ...int) int { return values[random.IntN(len(values))] }
-	p := problem{seed: seed, stride: pick(1, 1, 2, 3, 9), fields: pick(1, 1, 3), dests: make([][]int, ranks)}
+	p := problem{seed: seed, stride: pick(1, 1, 2, 3, 8), fields: pick(1, 1, 3), dests: make([][]int, ranks)}
 	p.options = append(Options(random), riffle.Discovery(random.IntN(4)))
 	most, pattern, idKind := pick(3, 40, 40, 3000/ranks, 3000/ranks, 70000/ranks), random.IntN(5), random.IntN(4)
 	arrivals := make([]int, ranks)

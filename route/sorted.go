@@ -12,7 +12,7 @@ import (
 // home. So such items go by way of a stage, sorted by rank and then by bucket of slots: the sender writes
 // a few hundred streams, and the receiver stays within one bucket at a time. Items for one slot keep their order.
 const (
-	leastBucket = 6000 // slots, which as words fit in the first-level cache
+	leastBucket = 3000 // slots, which as words fit in the first-level cache
 	mostStreams = 512  // that the sender's cache holds
 	nearbySlot  = 16   // ids this close share a cache line or two
 	manyRanks   = 5    // items that hop among more than these are too thinly spread for each to have a pass

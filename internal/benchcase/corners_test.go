@@ -13,10 +13,16 @@ import (
 
 var cornerEffort = Effort{Budget: 20 * time.Millisecond, MinReps: 3}
 
+// figures are a result, and the bytes that the ranks hold on to for it.
+type figures struct {
+	Result
+	held int64
+}
+
 // report runs a measurement on goroutine ranks.
-func report(b *testing.B, ranks int, measure func(*riffle.Comm) Result) {
+func report(b *testing.B, ranks int, measure func(*riffle.Comm) figures) {
 	b.Helper()
-	var result Result
+	var result figures
 	err := riffle.Run(b.Context(), ranks, func(c *riffle.Comm) error {
 		if r := measure(c); c.Rank() == 0 {
 			result = r
@@ -29,6 +35,9 @@ func report(b *testing.B, ranks int, measure func(*riffle.Comm) Result) {
 	b.ReportMetric(float64(result.Time), "ns/op")
 	b.ReportMetric(float64(result.Setup), "set-up-ns")
 	b.ReportMetric(float64(result.Time)/float64(copyTime(b, int(result.Bytes), ranks)), "copies")
+	if result.held > 0 {
+		b.ReportMetric(float64(result.held)/float64(result.Bytes), "x-input-held")
+	}
 }
 
 // copyTime is the floor: a plain copy of some bytes, shared among the cores that the ranks can use.
@@ -55,12 +64,26 @@ func touch(b []byte) {
 }
 
 // timePlanned measures an operation on some bytes of this rank's input.
-func timePlanned(c *riffle.Comm, op planned, bytes int) Result {
+func timePlanned(c *riffle.Comm, op planned, bytes int) figures {
 	total := []int64{int64(bytes)}
 	Check(riffle.AllReduce(c, total, riffle.Sum))
+	before := liveHeap(c)
 	r := Result{Setup: Must(op.measureSetup(c, cornerEffort)), Time: Must(op.measure(c, cornerEffort)), Bytes: total[0]}
+	held := liveHeap(c) - before
 	Check(op.close())
-	return r
+	return figures{r, held}
+}
+
+// liveHeap is right on rank 0. It is collective.
+func liveHeap(c *riffle.Comm) int64 {
+	var stats runtime.MemStats
+	if Check(c.Barrier()); c.Rank() == 0 {
+		runtime.GC() // pools take two collections to empty
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+	}
+	Check(c.Barrier())
+	return int64(stats.HeapAlloc)
 }
 
 func nothing() error { return nil }
@@ -70,7 +93,7 @@ func BenchmarkCases(b *testing.B) {
 	for _, p := range []Pattern{routePattern(), gsPattern()} {
 		for _, k := range append(p.Standard, p.Extra...) {
 			b.Run(p.Name+"/"+k.String(), func(b *testing.B) {
-				report(b, 2, func(c *riffle.Comm) Result { return Must(Run(c, k, k.Effort())) })
+				report(b, 2, func(c *riffle.Comm) figures { return figures{Result: Must(Run(c, k, k.Effort()))} })
 			})
 		}
 	}

@@ -2,6 +2,7 @@ package benchcase
 
 import (
 	"cmp"
+	"runtime"
 	"testing"
 
 	"github.com/riffle-go/riffle"
@@ -12,14 +13,13 @@ import (
 
 // A gsCorner differs from a float64 sum over 10x10x10 elements on 2 ranks in its fields that are set.
 type gsCorner struct {
-	name                  string
-	ranks, fields, stride int
-	params                Params
-	time                  func(*riffle.Comm, gsCorner, []int64) Result
+	name                        string
+	ranks, edge, fields, stride int
+	params                      Params
+	time                        func(*riffle.Comm, gsCorner, []int64) figures
 }
 
 func BenchmarkGSCorners(b *testing.B) {
-	sum := applying[float64](riffle.Sum)
 	for _, k := range []gsCorner{
 		{name: "plain"},
 		{name: "float32", time: applying[float32](riffle.Sum)},
@@ -48,24 +48,36 @@ func BenchmarkGSCorners(b *testing.B) {
 		{name: "8 ranks", ranks: 8},
 		{name: "64 ranks", ranks: 64},
 	} {
-		if k.time == nil {
-			k.time = sum
-		}
-		b.Run(k.name, func(b *testing.B) {
-			mesh := Must(NewMesh(Case{Shape: Shape{10, 10, 10}, Params: k.params}))
-			report(b, cmp.Or(k.ranks, 2), func(c *riffle.Comm) Result {
-				return k.time(c, k, mesh.IDs(mesh.start(c.Rank(), c.Size()), mesh.start(c.Rank()+1, c.Size())))
-			})
-		})
+		k.run(b)
 	}
 }
 
-func applying[T riffle.Number](op riffle.Op) func(*riffle.Comm, gsCorner, []int64) Result {
+// BenchmarkGSGrowth ends at ten times the largest standard case, which needs 8 GB.
+func BenchmarkGSGrowth(b *testing.B) {
+	gsCorner{name: "32", edge: 32}.run(b)
+	gsCorner{name: "69", edge: 69}.run(b)
+}
+
+func (k gsCorner) run(b *testing.B) {
+	if k.time == nil {
+		k.time = applying[float64](riffle.Sum)
+	}
+	b.Run(k.name, func(b *testing.B) {
+		edge := cmp.Or(k.edge, 10)
+		mesh := Must(NewMesh(Case{Shape: Shape{edge, edge, edge}, Params: k.params}))
+		report(b, cmp.Or(k.ranks, 2), func(c *riffle.Comm) figures {
+			return k.time(c, k, mesh.IDs(mesh.start(c.Rank(), c.Size()), mesh.start(c.Rank()+1, c.Size())))
+		})
+		runtime.KeepAlive(mesh) // or its end would count against what the plan holds
+	})
+}
+
+func applying[T riffle.Number](op riffle.Op) func(*riffle.Comm, gsCorner, []int64) figures {
 	return timing(func(g *gs.Plan, fields [][]T) error { return gs.Apply(g, op, fields...) })
 }
 
-func timing[T riffle.Number](call func(*gs.Plan, [][]T) error) func(*riffle.Comm, gsCorner, []int64) Result {
-	return func(c *riffle.Comm, k gsCorner, ids []int64) Result {
+func timing[T riffle.Number](call func(*gs.Plan, [][]T) error) func(*riffle.Comm, gsCorner, []int64) figures {
+	return func(c *riffle.Comm, k gsCorner, ids []int64) figures {
 		stride, fields := cmp.Or(k.stride, 1), make([][]T, cmp.Or(k.fields, 1))
 		for i := range fields {
 			fields[i] = Must(allocate[T](c, Alloc, len(ids)*stride))

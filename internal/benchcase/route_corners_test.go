@@ -28,7 +28,6 @@ type journeys struct {
 	total      int
 	width      int
 	dests, ids []int
-	numbers    []int64 // a part of a permutation of all items
 	plan       *route.Route
 }
 
@@ -73,42 +72,57 @@ func BenchmarkRouteCorners(b *testing.B) {
 		{name: "3 ranks", ranks: 3},
 		{name: "8 ranks", ranks: 8},
 		{name: "64 ranks", ranks: 64},
-		{name: "2e6", items: 2e6},
-		{name: "2e6 ids", items: 2e6, ids: true},
-		{name: "2e6 64 ranks", items: 2e6, ranks: 64},
-		{name: "2e6 128 ranks", items: 2e6, ranks: 128},
 	} {
-		if k.call == nil {
-			k.call = forward
-		}
-		b.Run(k.name, func(b *testing.B) {
-			report(b, cmp.Or(k.ranks, 2), func(c *riffle.Comm) Result {
-				j := k.journeys(c)
-				op := k.call(j)
-				return timePlanned(c, op, len(j.dests)*j.width)
-			})
-		})
+		k.run(b)
 	}
+}
+
+// BenchmarkRouteGrowth ends at ten times the largest standard case, which needs 8 GB.
+func BenchmarkRouteGrowth(b *testing.B) {
+	routeCorner{name: "2e7", items: 2e7}.run(b)
+	routeCorner{name: "2e8", items: 2e8}.run(b)
+}
+
+func (k routeCorner) run(b *testing.B) {
+	if k.call == nil {
+		k.call = forward
+	}
+	b.Run(k.name, func(b *testing.B) {
+		report(b, cmp.Or(k.ranks, 2), func(c *riffle.Comm) figures {
+			j := k.journeys(c)
+			op := k.call(j)
+			return timePlanned(c, op, len(j.dests)*j.width)
+		})
+	})
 }
 
 func (k routeCorner) journeys(c *riffle.Comm) *journeys {
 	n := cmp.Or(k.items, 2e5) / c.Size()
-	j := &journeys{comm: c, total: n * c.Size(), width: cmp.Or(k.width, 8)}
-	images := make([]uint64, shuffleBatch)
-	for first := 0; first < n; first += shuffleBatch {
-		images = images[:min(shuffleBatch, n-first)]
-		shuffle(images, uint64(c.Rank()*n+first), uint64(j.total))
-		for _, image := range images {
-			j.numbers, j.dests = append(j.numbers, int64(image)), append(j.dests, int(image)/n)
-			if k.ids {
-				j.ids = append(j.ids, int(image)%n)
-			}
-		}
+	j := &journeys{comm: c, total: n * c.Size(), width: cmp.Or(k.width, 8), dests: mem.Make[int](n)}
+	if k.ids {
+		j.ids = make([]int, n)
 	}
+	j.eachImage(func(i, image int) {
+		if j.dests[i] = image / n; k.ids {
+			j.ids[i] = image % n
+		}
+	})
 	if k.dests != nil {
 		k.dests(j)
 	}
 	return j
+}
+
+// eachImage calls f with each of this rank's items, and its place in a permutation of all ranks'.
+func (j *journeys) eachImage(f func(i, image int)) {
+	n, images := len(j.dests), make([]uint64, shuffleBatch)
+	for first := 0; first < n; first += shuffleBatch {
+		images = images[:min(shuffleBatch, n-first)]
+		shuffle(images, uint64(j.comm.Rank()*n+first), uint64(j.total))
+		for i, image := range images {
+			f(first+i, int(image))
+		}
+	}
 }
 
 // planned returns an operation on the journeys' route, and that route's slots.
@@ -178,10 +192,12 @@ func sending(j *journeys) planned {
 
 // toBlocks times the planning too, which is all that differs from a route with ids.
 func toBlocks(j *journeys) planned {
+	var numbers []int64
+	j.eachImage(func(_, image int) { numbers = append(numbers, int64(image)) })
 	blocks := route.ChooseBlocks(int64(j.total), j.comm.Size(), 1)
 	items, arrived := arrays[byte](j, len(j.dests))
 	return planned{operation{func() { touch(items) }, func() error {
-		r := Must(route.FromGlobal(j.comm, j.numbers, blocks))
+		r := Must(route.FromGlobal(j.comm, numbers, blocks))
 		return cmp.Or(route.Forward(r, arrived, items, j.width), r.Close())
 	}}, nothing, nothing}
 }
@@ -190,12 +206,12 @@ func toBlocks(j *journeys) planned {
 func numbering(stride int) func(*journeys) planned {
 	return func(j *journeys) planned {
 		var keys []int64
-		for _, number := range j.numbers {
-			random := rand.NewPCG(uint64(mix(int(number))%(j.total/2)), 0)
+		j.eachImage(func(_, image int) {
+			random := rand.NewPCG(uint64(mix(image)%(j.total/2)), 0)
 			for range stride {
 				keys = append(keys, int64(random.Uint64()>>24))
 			}
-		}
+		})
 		j.width *= stride
 		return planned{operation{func() {}, func() error {
 			_, _, err := route.Number(j.comm, keys, stride)

@@ -168,6 +168,19 @@ func TestCheapestFormIsChosen(t *testing.T) {
 	}
 }
 
+func TestMarksBeyond32Bits(t *testing.T) {
+	want := []int{1<<32 - 1, 1 << 32, 1<<32 + 70}
+	l := List{form: unlisted, n: len(want), start: want[0], end: want[2] + 1}
+	l.marks.reset(l.start, l.end)
+	for _, p := range want {
+		l.marks.set(p)
+	}
+	var got []int
+	if l.Each(0, l.Len(), func(_ int, batch []int) { got = append(got, batch...) }); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestRaggedMovesLikePlainLoops(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	var r Ragged
