@@ -48,10 +48,11 @@ func TestCheckPlot(t *testing.T) {
 	}
 }
 
-// The values are spectralDNS's, at this resolution and step.
+// The energy is spectralDNS's, at this resolution and step. The enstrophy is from a separate solver on NumPy, in which
+// spectralDNS's 0.375249930801 is that of the last Runge-Kutta stage and not of the result.
 func TestEarlyFlow(t *testing.T) {
 	history := follow(t, 4, 32, 0.01, 10)
-	compare(t, history[10], 0.124953117517, 0.375249930801, 1e-11, 1e-9)
+	compare(t, history[10], 0.124953117517, 0.3752499311141, 1e-11, 1e-11)
 	if err := savePlot(filepath.Join(t.TempDir(), "plot.svg"), history); err != nil {
 		t.Error(err)
 	}
