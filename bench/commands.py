@@ -104,6 +104,8 @@ def race(options, source, arguments, peers):
     columns["mpirun"] = [[options.mpirun, "-n", str(RANKS)] + riffle]
 
     def run(column, command):
+        # A virtual machine may give free pages back to its host, and then takes seconds a GiB to touch them again.
+        np.ones(6 * os.path.getsize(source) // 8)
         start = time.perf_counter()
         subprocess.run(command, check=True, timeout=600)
         elapsed = time.perf_counter() - start

@@ -159,7 +159,14 @@ func (p *planner) tradeStage(s *sweep, writer, reader hop, verb world.Verb) (sta
 		return stage{}, err
 	}
 	p.movers = append(p.movers, t)
-	return t.stage(landed.Len * t.float), t.plan.Tune(world.FFTNew)
+	err = t.plan.Tune(world.FFTNew)
+	isFar := func(l engine.Link) bool { return !p.comm.Memory().Near(p.comm.WorldRank(l.Peer)) }
+	if t.plan.Stats().Method != engine.Auto || slices.ContainsFunc(landed.Links, isFar) {
+		return t.stage(landed.Len * t.float), err
+	}
+	p.shared.idleBytes = max(p.shared.idleBytes, landed.Len*t.float)
+	t.readsInPlace = true
+	return t.stage(0), err
 }
 
 // addPasses completes a sweep that has its sources and its targets.

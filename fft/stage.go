@@ -42,14 +42,15 @@ func transposeStage[T any](t *grid.Transpose[T], reverse bool) stage {
 // trade is a sweep that reads its team's arrays, which the engine borrows for it.
 type trade struct {
 	*sweep
-	plan     *engine.Plan
-	exchange engine.Exchange
-	float    int         // bytes
-	self     int         // this rank
-	ownStart int         // where its own share starts in its array
-	places   map[int]int // each rank's, among the sources
-	dst      []byte
-	visit    func([]engine.View)
+	plan         *engine.Plan
+	exchange     engine.Exchange
+	float        int         // bytes
+	self         int         // this rank
+	ownStart     int         // where its own share starts in its array
+	places       map[int]int // each rank's, among the sources
+	dst          []byte
+	readsInPlace bool // all but the smallest shares stay where they lie
+	visit        func([]engine.View)
 }
 
 func (t *trade) stage(landing int) stage {
@@ -67,6 +68,9 @@ func (t *trade) stage(landing int) stage {
 }
 
 func (t *trade) run(dst, src, landing []byte) error {
+	if t.readsInPlace {
+		landing = t.shared.idleLanding()
+	}
 	start := startAs[float64]
 	if t.float == 4 {
 		start = startAs[float32]

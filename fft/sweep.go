@@ -23,8 +23,18 @@ type part struct {
 
 // workspace is the memory that all of a plan's sweeps use in turn.
 type workspace struct {
-	tile   kernel.Tile
-	blocks [2][]byte
+	tile      kernel.Tile
+	blocks    [2][]byte
+	idle      []byte
+	idleBytes int
+}
+
+// idleLanding returns memory for arrivals that will hardly come. Unlike scratch memory, it takes no pages until they do.
+func (w *workspace) idleLanding() []byte {
+	if w.idle == nil {
+		w.idle = make([]byte, w.idleBytes)
+	}
+	return w.idle
 }
 
 func (s *sweep) targetBytes() (bytes int) {

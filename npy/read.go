@@ -89,12 +89,14 @@ func (f *File) read(l *grid.Layout, dst []byte, convert conversion, options []Op
 	if err := t.agree(f.describe(cmp.Or(t.checkShape(), err))); err != nil {
 		return err
 	}
-	t.access = func(b []byte, offset int64) error {
-		_, err := f.file.ReadAt(b, f.data+offset)
-		if errors.Is(err, io.EOF) {
-			err = errors.New("the file was truncated after it was opened")
-		}
-		return f.describe(err)
-	}
+	t.access = f.readAt
 	return t.run()
+}
+
+func (f *File) readAt(b []byte, offset int64) error {
+	_, err := f.file.ReadAt(b, f.data+offset)
+	if errors.Is(err, io.EOF) {
+		err = errors.New("the file was truncated after it was opened")
+	}
+	return f.describe(err)
 }

@@ -13,6 +13,9 @@ type limits struct {
 	minRun int // a shorter stretch of the file is not worth a system call
 }
 
+// mostTiles is how many tiles' worth a transposition may take at a time, if that is as small a share of a rank's part.
+const mostTiles = 8
+
 var defaultLimits = limits{tile: 4 << 20, row: 128, minRun: 32 << 10}
 
 // tiles cuts a region into boxes, numbered in its order.

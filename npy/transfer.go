@@ -80,7 +80,11 @@ func (t *transfer) run() error {
 	case t.stream || t.fragmented():
 		return t.exchange()
 	}
-	err := t.direct()
+	return t.conclude(t.direct())
+}
+
+// conclude gives all ranks the error of one.
+func (t *transfer) conclude(err error) error {
 	if failure := t.comm.Err(); failure != nil {
 		return failure
 	}

@@ -35,15 +35,20 @@ func WriteBytes(path string, h Header, l *grid.Layout, src []byte, options ...Op
 func write(path string, h Header, l *grid.Layout, src []byte, convert conversion, options []Option, err error) error {
 	t := newTransfer(world.NpyWrite, h, l, src, convert, options)
 	defer engine.OneShot(t.comm, t.verb, nil).End()
-	size, sizeErr := h.dataSize()
+	_, sizeErr := h.dataSize()
 	if err = cmp.Or(sizeErr, t.checkShape(), err); err != nil {
 		err = fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	if err := t.agree(err); err != nil {
 		return err
 	}
-	header := h.encode()
-	data := int64(len(header))
+	return t.create(path, t.run)
+}
+
+// create has fill write the data of a new file, through t.access.
+func (t *transfer) create(path string, fill func() error) error {
+	header := t.header.encode()
+	data, size := int64(len(header)), int64(t.file.Len())*int64(t.width)
 	return outfile.Write(t.comm, outfile.Spec{Verb: t.verb, Path: path, Size: data + size, Sync: t.sync}, func(f *outfile.File) (err error) {
 		if t.comm.Rank() == 0 {
 			_, err = f.WriteAt(header, 0)
@@ -56,6 +61,6 @@ func write(path string, h Header, l *grid.Layout, src []byte, convert conversion
 			_, err := f.WriteAt(b, data+offset)
 			return err
 		}
-		return t.run()
+		return fill()
 	})
 }

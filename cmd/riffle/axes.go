@@ -45,11 +45,3 @@ func (l axisList) permutation(n int) ([]int, error) {
 	}
 	return axes, nil
 }
-
-func permute(values, axes []int) []int {
-	permuted := make([]int, len(axes))
-	for i, axis := range axes {
-		permuted[i] = values[axis]
-	}
-	return permuted
-}

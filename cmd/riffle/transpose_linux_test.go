@@ -22,7 +22,7 @@ func zeros(t *testing.T, rows, columns int64) string {
 
 func TestTransposeBeyondMemory(t *testing.T) {
 	in := zeros(t, 4, mem.Total()/3)
-	fails(t, 1, "must fit in memory", "transpose", in, in, "--ranks", "2")
+	fails(t, 1, "must fit in memory", "transpose", in, os.DevNull, "--ranks", "2")
 }
 
 func TestTransposeIntoPipe(t *testing.T) {
