@@ -66,7 +66,7 @@ func (a *array) roomAlong(axis int) int {
 
 // padded makes a stride whole cache lines, and keeps its multiples from crowding into a few cache sets, where that wastes little.
 func padded(stride int) int {
-	if stride < minPadded {
+	if stride == 0 || 3*mem.RoundUp(stride, cacheLine) > 4*stride {
 		return stride
 	}
 	if stride = mem.RoundUp(stride, cacheLine); stride%aliasStride == 0 {

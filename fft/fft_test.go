@@ -294,6 +294,9 @@ func TestAwkwardShapes(t *testing.T) {
 		{[]int{5, 6, 17}, []int{2, 2, 1}},
 		{[]int{64, 1, 1}, []int{7, 1, 1}},
 		{[]int{2, 3, 5}, []int{4, 2, 1}},
+		{[]int{3, 300}, []int{3, 1}},
+		{[]int{260, 1}, []int{2, 1}},
+		{[]int{4, 1, 3, 2, 5, 7}, []int{2, 1, 1, 1, 1, 1}},
 	} {
 		Each(t, grid.Box{Size: k.procs}.Len(), func(c *riffle.Comm) error {
 			l := Must(grid.New(c, k.shape, grid.Procs(k.procs...)))

@@ -120,17 +120,20 @@ func TestBadCallsFailEveryRank(t *testing.T) {
 	}
 }
 
+// A lone line's only exchanges are the transposes that gather it.
 func TestFieldCountsMustAgree(t *testing.T) {
-	err := riffle.Run(t.Context(), 2, func(c *riffle.Comm) error {
-		f := Must(fft.NewComplex[complex128](Must(grid.New(c, []int{8, 8}))))
-		u, spectra := make([]complex128, 32), [][]complex128{make([]complex128, 32), make([]complex128, 32)}
-		if c.Rank() == 0 {
-			return f.ForwardAll(spectra, [][]complex128{u, u})
+	for _, shape := range [][]int{{8, 8}, {32}} {
+		err := riffle.Run(t.Context(), 2, func(c *riffle.Comm) error {
+			f := Must(fft.NewComplex[complex128](Must(grid.New(c, shape))))
+			u, spectra := make([]complex128, 32), [][]complex128{make([]complex128, 32), make([]complex128, 32)}
+			if c.Rank() == 0 {
+				return f.ForwardAll(spectra, [][]complex128{u, u})
+			}
+			return errors.Join(f.Forward(spectra[1], u), f.Forward(spectra[0], u))
+		})
+		if err == nil || !strings.Contains(err.Error(), "ranks disagree") || !strings.HasPrefix(err.Error(), "fft.Plan.Forward: ") {
+			t.Errorf("shape %v: the error is %v, want fft.Plan.Forward's that ranks disagree", shape, err)
 		}
-		return errors.Join(f.Forward(spectra[1], u), f.Forward(spectra[0], u))
-	})
-	if err == nil || !strings.Contains(err.Error(), "ranks disagree") {
-		t.Errorf("the error is %v, want that ranks disagree", err)
 	}
 }
 

@@ -3,8 +3,6 @@ package fft
 // In bytes, unless they say otherwise.
 const (
 	cacheLine = 64
-	// minPadded is the shortest stride that is worth padding.
-	minPadded = 256
 	// aliasStride is the least stride whose multiples fall into too few first-level cache sets.
 	aliasStride = 1024
 	// maxPlane is the most that two passes hand on through the cache, if they share their two axes.

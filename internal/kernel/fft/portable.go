@@ -21,9 +21,15 @@ func (x number[F]) times(y number[F]) number[F] {
 }
 
 func portable[F float]() kernels {
+	butterflies := map[int]butterflyKernel{}
+	for radix := 1; radix <= 5; radix++ {
+		butterflies[radix] = func(dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, flags int) {
+			smallButterflies[F](radix, dst, src, to, from, weights, count, width, flags)
+		}
+	}
 	return kernels{
 		vector:      int(unsafe.Sizeof(number[F]{})),
-		butterflies: map[int]butterflyKernel{1: portableButterflies(1, radix1[F]), 2: portableButterflies(2, radix2[F]), 4: portableButterflies(4, radix4[F])},
+		butterflies: butterflies,
 		odd:         odd[F],
 		mix:         mix[F],
 		product:     product[F],
@@ -56,74 +62,59 @@ func (t *table[F]) at(i, column int) *number[F] {
 	return (*number[F])(unsafe.Add(t.base, t.offsets[i]+column))
 }
 
-// butterfly returns one butterfly's part of a table that has strides.
-func (t *table[F]) butterfly(i, radix int) table[F] {
-	b := table[F]{base: t.base, offsets: t.offsets[i*(radix+1)+1:][:radix]}
-	if t.weights != nil {
-		b.weights = t.weights[i*radix:][:radix]
-	}
-	return b
-}
-
-// row returns a row and its weight.
-func (t *table[F]) row(i, width int) ([]number[F], number[F]) {
-	weight := number[F]{re: 1}
-	if t.weights != nil {
-		weight = t.weights[i]
-	}
-	return unsafe.Slice(t.at(i, 0), width/int(unsafe.Sizeof(weight))), weight
-}
-
-// portableButterflies returns the kernel that calls do for each butterfly.
-func portableButterflies[F float](radix int, do func(out, in table[F], width int)) butterflyKernel {
-	return func(dst, src *byte, to, from *int, weights *byte, count, width int, _ uintptr, _ *int, _ int) {
-		out, in := newTable[F](dst, to, nil, (radix+1)*count), newTable[F](src, from, nil, (radix+1)*count)
+// smallButterflies is a butterflyKernel for a radix up to 5. Its numbers stay in variables, which the compiler keeps in registers.
+func smallButterflies[F float](radix int, dst, src *byte, to, from *int, weights *byte, count, width, flags int) {
+	const sin3, cos5, sin5, cos25, sin25 = 0.86602540378443864676, 0.30901699437494742410, 0.95105651629515357212, -0.80901699437494742410, 0.58778525229247312917
+	out, in := newTable[F](dst, to, nil, (radix+1)*count), newTable[F](src, from, nil, (radix+1)*count)
+	var w []number[F]
+	for n := range count {
 		if weights != nil {
-			in.weights = numbers[F](weights, radix*count)
+			w = numbers[F](weights, radix*count)[radix*n:][:radix]
 		}
-		for i := range count {
-			do(out.butterfly(i, radix), in.butterfly(i, radix), width)
+		i := (radix+1)*n + 1
+		for at := 0; at < width; at += int(unsafe.Sizeof(w[0])) {
+			a := *in.at(i, at)
+			if flags&firstWeighted != 0 {
+				a = a.times(w[0])
+			}
+			switch radix {
+			case 1:
+				*out.at(i, at) = a
+			case 2:
+				b := *in.at(i+1, at)
+				if w != nil {
+					b = b.times(w[1])
+				}
+				*out.at(i, at), *out.at(i+1, at) = a.plus(b), a.minus(b)
+			case 3:
+				b, c := *in.at(i+1, at), *in.at(i+2, at)
+				if w != nil {
+					b, c = b.times(w[1]), c.times(w[2])
+				}
+				b, c = b.plus(c), b.minus(c).rotated().scaled(sin3)
+				even := a.minus(b.scaled(0.5))
+				*out.at(i, at), *out.at(i+1, at), *out.at(i+2, at) = a.plus(b), even.plus(c), even.minus(c)
+			case 4:
+				b, c, d := *in.at(i+1, at), *in.at(i+2, at), *in.at(i+3, at)
+				if w != nil {
+					b, c, d = b.times(w[1]), c.times(w[2]), d.times(w[3])
+				}
+				a, b, c, d = a.plus(c), b.plus(d), a.minus(c), b.minus(d).rotated()
+				*out.at(i, at), *out.at(i+2, at) = a.plus(b), a.minus(b)
+				*out.at(i+1, at), *out.at(i+3, at) = c.plus(d), c.minus(d)
+			default:
+				b, c, d, e := *in.at(i+1, at), *in.at(i+2, at), *in.at(i+3, at), *in.at(i+4, at)
+				if w != nil {
+					b, c, d, e = b.times(w[1]), c.times(w[2]), d.times(w[3]), e.times(w[4])
+				}
+				b, c, d, e = b.plus(e), c.plus(d), c.minus(d).rotated(), b.minus(e).rotated()
+				*out.at(i, at) = a.plus(b.plus(c))
+				even, odd := a.plus(b.scaled(cos5).plus(c.scaled(cos25))), e.scaled(sin5).plus(d.scaled(sin25))
+				*out.at(i+1, at), *out.at(i+4, at) = even.plus(odd), even.minus(odd)
+				even, odd = a.plus(b.scaled(cos25).plus(c.scaled(cos5))), e.scaled(sin25).minus(d.scaled(sin5))
+				*out.at(i+2, at), *out.at(i+3, at) = even.plus(odd), even.minus(odd)
+			}
 		}
-	}
-}
-
-func radix1[F float](out, in table[F], width int) {
-	y, _ := out.row(0, width)
-	x, w := in.row(0, width)
-	if in.weights == nil {
-		copy(y, x)
-		return
-	}
-	for lane := range x {
-		y[lane] = x[lane].times(w)
-	}
-}
-
-func radix2[F float](out, in table[F], width int) {
-	x0, w0 := in.row(0, width)
-	x1, w1 := in.row(1, width)
-	y0, _ := out.row(0, width)
-	y1, _ := out.row(1, width)
-	for lane := range x0 {
-		a, b := x0[lane].times(w0), x1[lane].times(w1)
-		y0[lane], y1[lane] = a.plus(b), a.minus(b)
-	}
-}
-
-func radix4[F float](out, in table[F], width int) {
-	var x, y [4][]number[F]
-	var w [4]number[F]
-	for j := range x {
-		x[j], w[j] = in.row(j, width)
-		y[j], _ = out.row(j, width)
-	}
-	for lane := range x[0] {
-		a, b, c, d := x[0][lane], x[1][lane], x[2][lane], x[3][lane]
-		if in.weights != nil {
-			a, b, c, d = a.times(w[0]), b.times(w[1]), c.times(w[2]), d.times(w[3])
-		}
-		a, b, c, d = a.plus(c), b.plus(d), a.minus(c), b.minus(d).rotated()
-		y[0][lane], y[1][lane], y[2][lane], y[3][lane] = a.plus(b), c.plus(d), a.minus(b), c.minus(d)
 	}
 }
 
