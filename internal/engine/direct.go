@@ -32,7 +32,8 @@ func (o *operation) advanceSweep() bool {
 }
 
 // advanceDirect moves this round's share of each lane that goes straight from array to array.
-func (o *operation) advanceDirect() bool {
+// filling says that a lane of the ring has just sent a chunk, and has more.
+func (o *operation) advanceDirect(filling bool) bool {
 	moved := o.advanceSweep()
 	// This rank's own lane is the first in the list, and nobody else waits for it, so it goes last. But within
 	// one array it goes first, before the peers have taken a share in the lines that it writes.
@@ -43,7 +44,7 @@ func (o *operation) advanceDirect() bool {
 		if !l.open || !l.direct() || !l.sending && o.ordered() {
 			continue
 		}
-		if l.pair.self && o.givesWay() {
+		if l.pair.self && o.givesWay(filling) {
 			moved = true
 			continue
 		}
@@ -58,11 +59,11 @@ func (o *operation) advanceDirect() bool {
 	return moved
 }
 
-// givesWay reports whether the copies within one array should wait a little for a peer's ready note. What goes through
-// the ring is then packed first, and is on its way while they are made.
-func (o *operation) givesWay() bool {
-	if !o.Within || o.polls == pollsForReady {
-		return false
+// givesWay reports whether the copies within one array should wait: while the ring takes chunks, and a little for a ready note
+// that will open it. The chunks are then on their way while the copies are made, and are not evicted by them.
+func (o *operation) givesWay(filling bool) bool {
+	if !o.Within || filling || o.polls == pollsForReady {
+		return o.Within && filling
 	}
 	o.polls++
 	return slices.ContainsFunc(o.plan.order, func(i int) bool { p := &o.pairs[i]; return p.unready && p.out.open && !p.out.offered })

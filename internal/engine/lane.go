@@ -49,6 +49,7 @@ type pair struct {
 	out, in  lane
 	greeting bool // the two exchange ready notes
 	unready  bool // the peer's is still to come
+	trades   int  // chunks, if both lanes take the ring
 }
 
 // lay prepares a lane, and returns its bytes if they are scattered over the array.
@@ -98,13 +99,15 @@ func (l *lane) stage(n int) []byte {
 
 // cut returns the position at which the lane's next piece ends, if that has at most limit bytes, or one item.
 // Both ends of a lane cut it alike.
-func (o *operation) cut(l *lane, limit int) int {
-	if (l.total-l.moved)*o.width <= limit && l.moved%l.items == 0 {
+func (o *operation) cut(l *lane, limit int) int { return o.cutFrom(l, l.moved, limit) }
+
+func (o *operation) cutFrom(l *lane, lo, limit int) int {
+	if (l.total-lo)*o.width <= limit && lo%l.items == 0 {
 		return l.total
 	}
-	most, inField := max(1, limit/o.width), l.moved%l.items
-	hi := l.moved - inField + l.selection.cut(inField, most, l.sending)
-	for hi%l.items == 0 && hi < l.total && hi+l.items-l.moved <= most {
+	most, inField := max(1, limit/o.width), lo%l.items
+	hi := lo - inField + l.selection.cut(inField, most, l.sending)
+	for hi%l.items == 0 && hi < l.total && hi+l.items-lo <= most {
 		hi += l.items // small fields go together
 	}
 	return hi

@@ -77,7 +77,8 @@ func (o *operation) contended(l *lane) bool {
 	if !ok || o.Reduce != nil {
 		return ok && s.inRowEnds() == l.items
 	}
-	return 2*s.inRowEnds() > l.items || len(o.dsts)*len(o.dsts[0]) <= smallArrays
+	size := len(o.dsts) * len(o.dsts[0])
+	return 2*s.inRowEnds() > l.items || size <= smallArrays && size*o.plan.comm.CacheSharers() <= mem.LargeFootprint
 }
 
 func (o *operation) greet(p *pair) {
@@ -132,6 +133,7 @@ func (o *operation) decide(p *pair, note []byte) {
 			o.busy = append(o.busy, l)
 		}
 	}
+	p.trades = o.countTrades(p)
 }
 
 // decideSelf picks the path from this rank to itself. One lane does the work for both.

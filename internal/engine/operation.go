@@ -200,11 +200,14 @@ func (o *operation) Advance() (moved bool) {
 	if o.open == 0 {
 		return false
 	}
+	filling := false
 	for _, l := range o.busy {
 		switch {
 		case !l.open:
 		case l.path == pathRing && l.sending:
-			moved = o.fillChunk(l) || moved
+			if o.fillChunk(l) {
+				moved, filling = true, filling || l.moved < l.total
+			}
 		case l.path == pathSegments && l.sending:
 			moved = o.advanceOutgoing(l) || moved
 		case l.path == pathSegments:
@@ -214,7 +217,7 @@ func (o *operation) Advance() (moved bool) {
 	if o.epochs.active {
 		moved = o.advanceEpoch() || moved
 	}
-	moved = o.advanceDirect() || moved
+	moved = o.advanceDirect(filling) || moved
 	if o.ordered() {
 		moved = o.advanceOrdered() || moved
 	}

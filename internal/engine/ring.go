@@ -8,17 +8,20 @@ import "github.com/riffle-go/riffle/internal/stats"
 // into the lines that it has just read, so that a line passes between the cores once for each use and not twice.
 // A rank that has no chunk left is owed one by a peer with more to send, so trading cannot deadlock.
 
-// trades returns how many chunks a pair trades: as many as both lanes are sure to need.
-func (o *operation) trades(p *pair) int {
+// countTrades returns how many chunks a pair will trade: as many as both lanes need.
+func (o *operation) countTrades(p *pair) (n int) {
 	if p.in.path != pathRing || p.out.path != pathRing {
 		return 0
 	}
-	return (min(p.in.total, p.out.total)*o.width + chunkSize - 1) / chunkSize
+	for in, out := 0, 0; in < p.in.total && out < p.out.total; n++ {
+		in, out = o.cutFrom(&p.in, in, chunkSize), o.cutFrom(&p.out, out, chunkSize)
+	}
+	return n
 }
 
 // fillChunk packs and sends a lane's next piece, if there is a chunk for it.
 func (o *operation) fillChunk(l *lane) bool {
-	trades := o.trades(l.pair)
+	trades := l.pair.trades
 	if owed := max(0, min(l.count, trades)-l.pair.in.count); l.moved == l.total || l.lent+owed >= chunksInFlight {
 		return false
 	}
@@ -61,7 +64,7 @@ func (o *operation) drainChunk(l *lane, note []byte) {
 	span := o.metered.Enter(stats.Unpack)
 	o.arrive(l, data, hi)
 	span.End()
-	if l.count++; l.count <= o.trades(l.pair) {
+	if l.count++; l.count <= l.pair.trades {
 		o.pool().give(full)
 	} else {
 		o.call.Send(l.pair.rank, kindFreed, answer)
