@@ -11,7 +11,7 @@ type move struct {
 }
 
 // A sweep is rows of the source that a kernel prefetches, a line for each line that it moves. It may
-// leave the box, so its address is no pointer. The zero sweep turns a transposing kernel's prefetch off.
+// leave the box, so its address is no pointer. The zero sweep turns a block kernel's prefetch off.
 type sweep struct {
 	at            uintptr
 	bytes, stride int
