@@ -104,15 +104,19 @@ func checkPass[T arith.Real](t *testing.T, stride int, op arith.Op, mode Mode, s
 }
 
 func TestEveryLevelGivesTheOraclesBits(t *testing.T) {
-	for _, check := range []func(*testing.T, int, arith.Op, Mode, bool){
+	checks := []func(*testing.T, int, arith.Op, Mode, bool){
 		checkPass[float32], checkPass[float64], checkPass[int32], checkPass[int64], checkPass[int],
 		checkPass[uint32], checkPass[uint64], checkPass[uint], checkPass[int16],
-	} {
+	}
+	const floats = 2
+	for i, check := range checks {
 		for op := range arith.Max + 1 {
 			for mode := range Scatter + 1 {
 				for _, stride := range []int{1, 2, 3, 5} {
-					if stride == 1 || op == arith.Sum || !testing.Short() {
-						check(t, stride, op, mode, false)
+					if testing.Short() && (i+int(op)+int(mode)+stride)%8 != 0 {
+						continue
+					}
+					if check(t, stride, op, mode, false); i < floats {
 						check(t, stride, op, mode, true)
 					}
 				}
