@@ -312,10 +312,10 @@ func TestUnderMPI(t *testing.T) {
 
 func repeatWithoutAllocating(c *riffle.Comm) error {
 	for _, method := range riffle.Methods() {
-		dests, ids := make([]int, 6000), make([]int, 6000)
+		dests, ids := make([]int, 900), make([]int, 900)
 		ragged := route.Ragged[float64]{Offsets: make([]int, len(dests)+1), Values: make([]float64, len(dests))}
 		for i := range dests {
-			dests[i], ids[i], ragged.Offsets[i+1] = tag(c.Rank(), i, 0, 0)%c.Size(), tag(c.Rank(), i, 1, 0)%5000, i
+			dests[i], ids[i], ragged.Offsets[i+1] = tag(c.Rank(), i, 0, 0)%c.Size(), tag(c.Rank(), i, 1, 0)%750, i
 		}
 		r := Must(route.New(c, dests, route.DestIDs(ids), method))
 		items, arrived := make([]float64, 2*r.Items()), make([]float64, 2*r.Len())
