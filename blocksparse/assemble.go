@@ -60,6 +60,9 @@ func (m *Matrix) AssembleEntries(entries []Entry, options ...riffle.Option) erro
 	}
 	var block []float64
 	for n, item := range items {
+		if n == 0 || item.block[0] != items[n-1].block[0] {
+			m.startRow(items[n:])
+		}
 		if n == 0 || item.block != items[n-1].block {
 			block = m.reserve(int(item.block[0]), int(item.block[1]))
 		}
@@ -77,6 +80,18 @@ type located struct {
 	block [2]int32
 	at    int
 	value float64
+}
+
+// startRow gives an empty row the room for the blocks of the entries that come next, which spares growing it block by block.
+func (m *Matrix) startRow(items []located) {
+	i := items[0].block[0]
+	if row := &m.index[m.rows.slot[i]]; *row == nil {
+		blocks := 1
+		for blocks < len(items) && items[blocks].block[0] == i && items[blocks].block[1] > items[blocks-1].block[1] {
+			blocks++
+		}
+		*row = make([]stored, 0, blocks)
+	}
 }
 
 // valuesWith returns how many values this rank would hold with the blocks of some entries. Where that is few, it is a bound.

@@ -128,47 +128,6 @@ func (p *planner) fusible(hops []hop) bool {
 	return true
 }
 
-// tradeStage starts with a sweep whose sources are the arrays that this rank has written. It sends those, and gives the sweep its own share of its team's.
-func (p *planner) tradeStage(s *sweep, writer, reader hop, verb world.Verb) (stage, error) {
-	t := &trade{sweep: s, float: p.options.Float, self: p.comm.Rank(), exchange: engine.Exchange{Verb: verb, Stride: 1, Borrow: true}}
-	link := func(side *engine.Side, peer, start, bytes int) {
-		if peer != t.self && bytes > 0 {
-			side.Links = append(side.Links, engine.Link{Peer: peer, Selection: &engine.Run{Start: start / t.float, Count: bytes / t.float}})
-			side.Len = max(side.Len, (start+bytes)/t.float)
-		}
-	}
-	var sent, landed engine.Side
-	for _, to := range s.sources {
-		if link(&sent, to.rank, to.origin, to.bytes); to.rank == t.self {
-			t.ownStart = to.origin
-		}
-	}
-	s.sources = nil
-	for _, m := range reader.team {
-		if points := m.shares[reader.axis].size; points > 0 && !reader.empty() {
-			from := part{array: p.written(writer, reader, reader.size[writer.axis], points), rank: m.rank, points: points}
-			link(&landed, m.rank, mem.RoundUp(landed.Len*t.float, cacheLine), from.bytes)
-			s.sources = append(s.sources, from)
-		}
-	}
-	for _, side := range []engine.Side{sent, landed} {
-		slices.SortFunc(side.Links, func(a, b engine.Link) int { return a.Peer - b.Peer })
-	}
-	var err error
-	if t.plan, err = engine.NewPlan(p.comm, world.FFTNew, p.settings, sent, landed); err != nil {
-		return stage{}, err
-	}
-	p.movers = append(p.movers, t)
-	err = t.plan.Tune(world.FFTNew)
-	isFar := func(l engine.Link) bool { return !p.comm.Memory().Near(p.comm.WorldRank(l.Peer)) }
-	if t.plan.Stats().Method != engine.Auto || slices.ContainsFunc(landed.Links, isFar) {
-		return t.stage(landed.Len * t.float), err
-	}
-	p.shared.idleBytes = max(p.shared.idleBytes, landed.Len*t.float)
-	t.readsInPlace = true
-	return t.stage(0), err
-}
-
 // addPasses completes a sweep that has its sources and its targets.
 func (p *planner) addPasses(s *sweep, hops []hop) {
 	inner, from := spanned(hops), s.sources
