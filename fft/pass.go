@@ -41,7 +41,7 @@ func newPass(k kernel.Pass, g leg, to, from []part, blockAxes []int, outer []loo
 	inner := loopsOver(g.size, func(axis int) bool {
 		return axis != g.axis && axis != g.lane && slices.Contains(blockAxes, axis)
 	}, to[0].array, from[0].array)
-	loops := append(inner, outer...)
+	loops := slices.Concat(inner, outer)
 	return &pass{kernel: k, in: newPort(g, from, loops), out: newPort(g, to, loops), loops: loops, inner: len(inner)}
 }
 
