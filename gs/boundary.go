@@ -125,7 +125,7 @@ func (b *boundary) sides(level isa.Level) (src, dst engine.Side) {
 	return src, dst
 }
 
-// across returns, for each id, its first slot and then its items of the scratch array, in order of the rank that they are from.
+// across returns, for each id, its place and then its items of the scratch array, in order of the rank that they are from.
 // So every rank that has the id gets the same values in the same order.
 func (b *boundary) across(rank int) fold.Groups {
 	// next[place] moves from the start of the id's items to their end.
@@ -165,7 +165,7 @@ func (b *boundary) across(rank int) fold.Groups {
 
 	start := uint32(0)
 	for place, end := range next[:b.len()] {
-		b.groups.Add(b.starts[place], items[start:end])
+		b.groups.Add(uint32(place), items[start:end])
 		start = end
 	}
 	return b.groups.Take()

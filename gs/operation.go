@@ -47,7 +47,7 @@ func start[T riffle.Number](g *Plan, verb world.Verb, op riffle.Op, fields [][]T
 	if verb == world.GSReduce {
 		o.pass.Mode = fold.ToFirst
 	}
-	o.pitch = mem.RoundUp((2*p.slots+p.arrivals)*o.pass.Item, mem.Line)
+	o.pitch = mem.RoundUp((p.slots+p.arrivals+p.results)*o.pass.Item, mem.Line)
 	var err error
 	if size := len(fields) * o.pitch; size > 0 {
 		if o.scratch, err = p.comm.Scratch().Take(size); err != nil {
@@ -119,9 +119,9 @@ func (o *operation) values(field int) []byte {
 	return o.scratch[field*o.pitch:][:(o.plan.slots+o.plan.arrivals)*o.pass.Item]
 }
 
-// results returns what becomes of a field's slots. They are apart, because writing where a peer has just read is slow.
+// results returns a field's value for each id of the boundary. They are apart from the slots, because writing where a peer has just read is slow.
 func (o *operation) results(field int) []byte {
-	return o.scratch[field*o.pitch+len(o.values(field)):][:o.plan.slots*o.pass.Item]
+	return o.scratch[field*o.pitch+len(o.values(field)):][:o.plan.results*o.pass.Item]
 }
 
 // in returns the operation's pass in another mode.

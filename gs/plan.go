@@ -28,9 +28,9 @@ type plan struct {
 	distinct int64
 	others   bitSet // the entries that are no owners
 
-	stages          []stage
-	across          fold.Groups // each a result and its values in the scratch array, in order of rank
-	slots, arrivals int
+	stages                   []stage
+	across                   fold.Groups // each a result and its values in the scratch array, in order of rank
+	slots, arrivals, results int
 
 	idle mem.Pool[operation]
 }

@@ -45,7 +45,7 @@ func (w *planner) build(p *plan, common engine.Settings, ids []int64) error {
 	if err := p.exchange.Tune(world.GSNew); err != nil {
 		return err
 	}
-	p.slots, p.arrivals = src.Len, dst.Len
+	p.slots, p.arrivals, p.results = src.Len, dst.Len, w.shared.len()
 	p.across = w.shared.across(c.Rank())
 	p.stages = w.stages.arrange(&w.local, &w.shared, len(ids), p.reproducible)
 	p.distinct, p.others = distinct, w.local.others

@@ -11,8 +11,8 @@ import (
 // Once it is over, a stage's boundary gets its results along with its interior, while the stretch is in cache.
 type stage struct {
 	interior fold.Groups // each an id's entries
-	boundary fold.Groups // each an id's first slot and its entries
-	owned    fold.Groups // each an id's first slot and its owner
+	boundary fold.Groups // each an id's result and its entries
+	owned    fold.Groups // each an id's result and its owner
 	gathered fold.Groups // each a slot and its entries: the boundary, unless every copy has a slot
 }
 
@@ -84,14 +84,13 @@ func (a *arranger) list(last, link uint32) []uint32 {
 }
 
 func (a *arranger) addBoundary(copies []uint32, place uint32) {
-	slot := a.shared.starts[place]
-	a.boundary.Add(slot, copies)
+	a.boundary.Add(place, copies)
 	if place < a.shared.foreign {
 		a.local.others.add(copies[0], 1)
 	} else {
-		a.owned.Add(slot, copies[:1])
+		a.owned.Add(place, copies[:1])
 	}
 	for i := 0; a.slotEach && i < len(copies); i++ {
-		a.copies.Add(slot+uint32(i), copies[i:i+1])
+		a.copies.Add(a.shared.starts[place]+uint32(i), copies[i:i+1])
 	}
 }
