@@ -66,7 +66,7 @@ func (p *product) circulate(packs [sides]held) (int64, error) {
 			err = s.request.Visit(func(views []engine.View) { work.stint(p.borrowed(s, sideA, views), p.borrowed(s, sideB, views)) })
 		}
 		if flops += work.flops; err == nil && p.spare < 0 {
-			err = p.c.comm.Fail(world.SparseMultiply, fmt.Errorf("the product outgrows this rank's share of the machine's memory at %.3g GB; %s",
+			err = p.c.comm.Fail(world.SparseMultiply, fmt.Errorf("the product outgrows this rank's share of the machine's memory at %.2f GB; %s",
 				float64(p.c.values.taken)*valueBytes/1e9, memoryAdvice))
 		}
 		// A peer may be up to a step behind, so the last two steps' loans are waited for together.

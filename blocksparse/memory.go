@@ -34,7 +34,7 @@ func reserveMemory(c *world.Comm, verb world.Verb, name string, values, share fl
 	}
 	total := float64(mem.Total())
 	if bytes > share*total {
-		err = fmt.Errorf("%s need %.3g GB or more, but may take %.0f%% of this machine's %.3g GB of memory; %s", name, bytes/1e9, 100*share, total/1e9, memoryAdvice)
+		err = fmt.Errorf("%s need %.2f GB or more, but may take %.0f%% of this machine's %.2f GB of memory; %s", name, bytes/1e9, 100*share, total/1e9, memoryAdvice)
 	}
 	return int((share*total - bytes) / near / valueBytes), c.Agree(verb, "", err)
 }

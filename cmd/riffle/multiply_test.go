@@ -54,7 +54,7 @@ func TestMultiplyRefuses(t *testing.T) {
 		diagonal = fmt.Appendln(diagonal, 1+10000*i, 1+10000*i, 1)
 	}
 	ranktest.Check(os.WriteFile("b.mtx", diagonal, 0o600))
-	fails(t, 1, "cannot read b.mtx: mtx.Read: rank 0: the blocks need 8e+04 GB", "multiply", "b.mtx", "b.mtx", "c.mtx", "--block", "10000")
+	fails(t, 1, "cannot read b.mtx: mtx.Read: rank 0: the blocks need 80000.00 GB", "multiply", "b.mtx", "b.mtx", "c.mtx", "--block", "10000")
 	if files := ranktest.Must(os.ReadDir(".")); len(files) != 2 {
 		t.Errorf("the directory holds %v", files)
 	}
