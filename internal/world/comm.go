@@ -68,9 +68,6 @@ func (c *Comm) WorldRank(rank int) int {
 // Memory returns the shared memory of this rank's node. It counts in world ranks.
 func (c *Comm) Memory() transport.Memory { return &c.local.memory }
 
-// Chunks returns this rank's pool of chunks.
-func (c *Comm) Chunks() *Chunks { return &c.local.chunks }
-
 // Scratch returns this rank's pool of scratch memory.
 func (c *Comm) Scratch() *Scratch { return &c.local.scratch }
 

@@ -66,7 +66,6 @@ type rank struct {
 	memory  ledger
 	holders []*Comm            // those that have a group or a window
 	blocks  map[uintptr][]byte // from Alloc, by address
-	chunks  Chunks
 	scratch Scratch
 	kept    map[reflect.Type]any
 }
@@ -86,7 +85,7 @@ func (p *Process) Serve(t transport.Transport, fn func(*Comm) error, done func(e
 		calls: map[uint64]*uint64{}, types: map[reflect.Type]TypeID{}, blocks: map[uintptr][]byte{},
 		clocks: map[uint64]*clock{}, memory: ledger{Memory: t},
 	}
-	r.chunks.memory, r.scratch.memory = &r.memory, &r.memory
+	r.scratch.memory = &r.memory
 	defer context.AfterFunc(p.ctx, t.Wake)()
 	err := Explain(ErrPanic, "its goroutine exited")
 	defer func() {
