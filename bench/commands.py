@@ -101,13 +101,13 @@ def race(options, source, arguments, peers):
         for peer, scripts in peers.items()
     }
     columns["goroutines"] = [riffle + ["--ranks", str(RANKS)]]
-    columns["mpirun"] = [[options.mpirun, "-n", str(RANKS)] + riffle]
+    columns["mpirun"] = [["timeout", "600", options.mpirun, "-n", str(RANKS)] + riffle]
 
     def run(column, command):
         # A virtual machine may give free pages back to its host, and then takes seconds a GiB to touch them again.
         np.ones(6 * os.path.getsize(source) // 8)
         start = time.perf_counter()
-        subprocess.run(command, check=True, timeout=600)
+        subprocess.run(command, check=True)  # with a timeout it would poll, in steps of 50 ms
         elapsed = time.perf_counter() - start
         if not os.path.exists(reference):
             os.rename(out, reference)
