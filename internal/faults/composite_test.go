@@ -9,6 +9,7 @@ import (
 	"github.com/riffle-go/riffle/blocksparse"
 	"github.com/riffle-go/riffle/fft"
 	"github.com/riffle-go/riffle/grid"
+	"github.com/riffle-go/riffle/gs/hexmesh"
 	. "github.com/riffle-go/riffle/internal/ranktest"
 	"github.com/riffle-go/riffle/mtx"
 	"github.com/riffle-go/riffle/npy"
@@ -99,6 +100,16 @@ var fileCalls = []call{
 	{"mtx.Read", "", func(s *scene) func() error {
 		Check(mtx.Write(s.path("out"), Must(blocksparse.New(s.Comm, blockSizes, blockSizes))))
 		return func() error { return second(mtx.Read(s.Comm, s.output(), mtx.Block(s.size(2)))) }
+	}},
+	// These two go by the names of the calls within them.
+	{"riffle.Broadcast", "in mtx.GuessBlock", plain(func(s *scene) error { return second(mtx.GuessBlock(s.Comm, s.path("none"))) })},
+	{"npy.Open", "in hexmesh.Read", func(s *scene) func() error {
+		vertices, hexes := Must(grid.New(s.Comm, []int{edge, 3})), Must(grid.New(s.Comm, []int{edge, 8}))
+		Check(npy.Write(s.path("vertices"), vertices, make([]float64, vertices.Len())))
+		Check(npy.Write(s.path("hexes"), hexes, make([]int64, hexes.Len())))
+		return func() error {
+			return second(hexmesh.Read(s.Comm, s.path(unless(s, missingFile, "vertices", "none")), s.path("hexes")))
+		}
 	}},
 	{"npy.Open", "", func(s *scene) func() error {
 		Check(npy.Write(s.path("rows"), rows(s), make([]int8, rows(s).Len())))

@@ -74,7 +74,7 @@ func (t trial) passes(topology Topology, dir string) (err error) {
 	for range 3 {
 		err = nil
 		for rank, o := range t.onGoroutines(topology, dir) {
-			if wrong := o.judge(goroutineLimit, true); errors.Is(wrong, errLate) {
+			if wrong := o.judge(goroutineLimit, true); errors.Is(wrong, errLate) || errors.Is(wrong, errUnheard) {
 				err = wrong
 			} else if wrong != nil {
 				return fmt.Errorf("on rank %d: %w", rank, wrong)
@@ -121,11 +121,14 @@ func serveSuite(job mpi.Job, dir, share string) {
 		all, step = cover(all), 1
 	}
 	methods := slices.Concat(riffle.Methods(), slices.Repeat([]riffle.Method{riffle.Auto}, 2*len(riffle.Methods())))
+	forgiven := 0 // a trial cannot be repeated, since each rank judges alone
 	for i := first; i < len(all); i += step {
 		t := all[i]
 		t.method = methods[i*7%len(methods)]
 		p := Must(world.NewProcess(context.Background()))
-		if err := t.serve(p, job, dir).judge(mpiLimit, false); err != nil {
+		if err := t.serve(p, job, dir).judge(mpiLimit, false); errors.Is(err, errUnheard) && forgiven < 2 {
+			forgiven++
+		} else if err != nil {
 			Must(fmt.Fprintf(log, "%v: %v\n", t, err))
 		}
 		p.Cancel(nil)

@@ -96,7 +96,11 @@ func cover(all []trial) (some []trial) {
 	return some
 }
 
-var errLate = errors.New("the error came late")
+// A busy machine may cause these.
+var (
+	errLate    = errors.New("the error came late")
+	errUnheard = errors.New("no third rank told in time which is the culprit")
+)
 
 // judge returns what is wrong with an outcome. Ranks in one process share a context, so cancelling that has no culprit.
 func (o outcome) judge(limit time.Duration, oneProcess bool) error {
@@ -118,20 +122,22 @@ func (o outcome) judge(limit time.Duration, oneProcess bool) error {
 	}
 	kinds := slices.DeleteFunc([]error{riffle.ErrInvalid, riffle.ErrMismatch, riffle.ErrDeadlock, riffle.ErrPanic},
 		func(kind error) bool { return !errors.Is(err, kind) })
-	// Two ranks that disagree, or wait for each other, cannot tell which is wrong.
-	shared := !o.usable && (errors.Is(err, riffle.ErrMismatch) && f != earlyReturn || errors.Is(err, riffle.ErrDeadlock))
+	// A call that differs may be the culprit's or the others'.
+	disputed := !o.usable && (errors.Is(err, riffle.ErrMismatch) && f != earlyReturn || errors.Is(err, riffle.ErrDeadlock))
 	var wrong string
 	switch {
 	case !slices.ContainsFunc(f.is, func(kind error) bool { return errors.Is(err, kind) }) || len(kinds) > 1:
 		wrong = fmt.Sprintf("is %v, want one of %v", kinds, f.is)
 	case f.says != nil && !slices.ContainsFunc(f.says, has):
 		wrong = fmt.Sprintf("says none of %q", f.says)
-	case !has(name) || !shared && e.Call != "" && !strings.HasSuffix(e.Call, name):
+	case !has(name) || !disputed && e.Call != "" && !strings.HasSuffix(e.Call, name):
 		wrong = "does not name " + name
-	case (f != cancelled || !oneProcess) && (!has(fmt.Sprint("rank ", culprit)) || !shared && e.Rank != culprit):
+	case (f != cancelled || !oneProcess) && (!has(fmt.Sprint("rank ", culprit)) || !disputed && e.Rank != culprit):
 		wrong = "does not name the culprit"
 	case o.usable == (o.final != nil):
 		wrong = fmt.Sprintf("neither ends the world nor leaves it usable, and %v follows", o.final)
+	case disputed && f != crossed && e.Rank != culprit: // with crossed calls the third rank may never get as far
+		return fmt.Errorf("%w: %.400q", errUnheard, text)
 	case o.took > limit:
 		return fmt.Errorf("%w: after %v", errLate, o.took)
 	default:

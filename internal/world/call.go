@@ -20,6 +20,8 @@ const (
 	formFinished        // an answer to a probe
 	formConfirm         // the message is inline, and wants a receipt
 	formReceipt
+	formQuestion  // what did the receiver make of this call? See mismatch.go
+	formTestimony // the answer
 )
 
 // A rank that only sends could run ever further ahead of a peer, which would have to keep all its notes. So about
@@ -85,7 +87,7 @@ func (c *Comm) Begin(call *Call, sig Signature, h Handler) error {
 		return r.failureIn(sig.Verb)
 	}
 	r.active = append(r.active, call)
-	r.history.add(&call.header)
+	r.history.add(call)
 
 	share := call.Stamp()
 	call.confirms = *c.calls > confirmEvery && share%confirmEvery == 0
@@ -173,7 +175,7 @@ func (c *Call) Flushed() bool {
 // deliver checks a note's signature and hands it over.
 func (c *Call) deliver(n *transport.Note) {
 	if n.Signature != c.header.Signature {
-		c.comm.local.mismatch(n, &c.header)
+		c.comm.local.mismatch(n)
 		return
 	}
 	m := Message{From: int(n.Source), Kind: Kind(n.Kind), Size: len(n.Body), Body: n.Body}

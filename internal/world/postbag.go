@@ -1,10 +1,6 @@
 package world
 
-import (
-	"fmt"
-
-	"github.com/riffle-go/riffle/internal/transport"
-)
+import "github.com/riffle-go/riffle/internal/transport"
 
 // postbag holds notes that cannot be passed on yet.
 type postbag struct {
@@ -75,7 +71,7 @@ func (r *rank) receive(n *transport.Note) {
 	case call != nil:
 		call.deliver(n)
 	case r.begun(&n.Header):
-		r.mismatch(n, r.history.find(&n.Header))
+		r.mismatch(n)
 	case r.returned:
 		_ = r.returnedEarly(n)
 	default:
@@ -118,39 +114,4 @@ func (r *rank) find(h *transport.Header) *Call {
 func (r *rank) begun(h *transport.Header) bool {
 	calls := r.calls[h.Comm]
 	return calls != nil && h.Call <= *calls
-}
-
-// mismatch fails the world because a note does not fit this rank's call, which may be forgotten.
-func (r *rank) mismatch(n *transport.Note, own *transport.Header) {
-	theirs := signatureOf(n.Signature)
-	verb, mine, other := theirs.Verb, "something else", theirs.String()
-	if own != nil {
-		verb, mine = signatureOf(own.Signature).Verb, signatureOf(own.Signature).String()
-	}
-	if mine == other {
-		mine = fmt.Sprintf("%s after %v", mine, placeOf(own.Signature).after())
-		other = fmt.Sprintf("in another order among the calls on other communicators, after %v,", placeOf(n.Signature).after())
-	}
-	_ = r.fail(&Error{Call: verb.String(), Rank: r.id, Err: fmt.Errorf(
-		"%w: call %d is %s here, but %s on rank %d", ErrMismatch, n.Call, mine, other, n.From)})
-}
-
-// history remembers the latest calls, so that an error can say what they were.
-type history struct {
-	calls [32]transport.Header
-	count uint
-}
-
-func (h *history) add(call *transport.Header) {
-	h.calls[h.count%uint(len(h.calls))] = *call
-	h.count++
-}
-
-func (h *history) find(call *transport.Header) *transport.Header {
-	for i := range h.calls {
-		if old := &h.calls[i]; old.Call == call.Call && old.Comm == call.Comm {
-			return old
-		}
-	}
-	return nil
 }

@@ -116,17 +116,17 @@ func (r *rank) answerProbe(n *transport.Note) {
 	p, call := decodeProbe(n.Body), r.find(&n.Header)
 	switch {
 	case call != nil && call.header.Signature != n.Signature:
-		r.mismatch(n, &call.header)
+		r.mismatch(n)
 	case call != nil:
 		if r.transport.Streaming() {
 			r.answer(n, streaming)
 		}
 		call.relay(p)
 	case r.begun(&n.Header):
-		if own := r.history.find(&n.Header); own == nil {
+		if own := r.recall(&n.Header); own == nil {
 			r.answer(n, nil)
 		} else if own.Signature != n.Signature {
-			r.mismatch(n, own)
+			r.mismatch(n)
 		}
 	case r.returned:
 		_ = r.returnedEarly(n)

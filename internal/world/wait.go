@@ -39,6 +39,8 @@ func (r *rank) progress() (moved bool) {
 			r.answerProbe(n)
 		case formFinished:
 			r.takeAnswer(n)
+		case formQuestion:
+			r.testify(n)
 		default:
 			r.receive(n)
 			moved = true
