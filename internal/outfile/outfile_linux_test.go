@@ -2,13 +2,19 @@ package outfile_test
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
+	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/internal/outfile"
 	"github.com/riffle-go/riffle/internal/ranktest"
+	"github.com/riffle-go/riffle/internal/world"
 )
 
 func TestPermissions(t *testing.T) {
@@ -56,6 +62,25 @@ func TestLinks(t *testing.T) {
 	}
 }
 
+// What the directory holds during the writing is what kill -9 would leave.
+func TestAloneHasNoNameUntilWhole(t *testing.T) {
+	dir, before := t.TempDir(), ""
+	probe, err := os.OpenFile(dir, os.O_WRONLY|unix.O_TMPFILE, 0o600)
+	if err != nil {
+		t.Skip("the file system has no O_TMPFILE:", err)
+	}
+	ranktest.Check(probe.Close())
+	for _, text := range []string{"first", "second"} {
+		ranktest.Check(outfile.WriteAlone(filepath.Join(dir, "out"), func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			holds(t, dir, before)
+			return err
+		}))
+		before = "out=" + text
+		holds(t, dir, before)
+	}
+}
+
 func TestPipe(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "pipe")
 	ranktest.Check(syscall.Mkfifo(path, 0o600))
@@ -70,13 +95,20 @@ func TestPipe(t *testing.T) {
 	}
 }
 
-// A limit on the size of files stands in for a full disk.
+// A limit on the size of files stands in for a full disk. It holds for go test's own log too, which needs room.
 func TestNoRoom(t *testing.T) {
+	const limit = 1 << 20
 	dir := t.TempDir()
 	var old syscall.Rlimit
 	ranktest.Check(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &old))
-	ranktest.Check(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 2, Max: old.Max}))
-	err := write(t.Context(), filepath.Join(dir, "out"), nil)
+	ranktest.Check(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: old.Max}))
+	err := riffle.Run(t.Context(), 3, func(c *riffle.Comm) error {
+		core, spec := (*world.Comm)(c), outfile.Spec{Verb: world.NpyWrite, Path: filepath.Join(dir, "out"), Size: limit + 1}
+		return outfile.Write(core, spec, func(f *outfile.File) error {
+			_, err := f.WriteAt([]byte{1}, limit)
+			return core.Agree(spec.Verb, "", err)
+		})
+	})
 	ranktest.Check(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &old))
 	if !errors.Is(err, syscall.EFBIG) {
 		t.Errorf("the error is %v, want %v", err, syscall.EFBIG)
