@@ -11,6 +11,10 @@ import (
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/grid"
 	. "github.com/riffle-go/riffle/internal/ranktest"
+	"github.com/riffle-go/riffle/internal/transport"
+	"github.com/riffle-go/riffle/internal/transport/inproc"
+	"github.com/riffle-go/riffle/internal/world"
+	"github.com/riffle-go/riffle/route"
 )
 
 func processorTime() time.Duration {
@@ -69,4 +73,48 @@ func TestWaitersSleep(t *testing.T) {
 func TestWaitersSleepBetweenNodes(t *testing.T) {
 	t.Parallel()
 	AcrossNodes(t, "slow rank")
+}
+
+// dozer says how a rank sleeps once it has long been waiting.
+type dozer struct {
+	transport.Transport
+	deserted chan bool
+}
+
+func (d dozer) Park(idle, limit time.Duration, deserted bool) {
+	if idle > 100*time.Millisecond {
+		select {
+		case d.deserted <- deserted:
+		default:
+		}
+	}
+	d.Transport.Park(idle, limit, deserted)
+}
+
+// A late peer's one-sided calls may move only as fast as the waiting rank polls.
+func TestTargetOfOneSidedCallsKeepsPolling(t *testing.T) {
+	t.Parallel()
+	for method, want := range map[riffle.Method]bool{riffle.Pairwise: true, riffle.Get: false, riffle.PutSignal: false} {
+		ends, deserted := inproc.New(2, inproc.Topology{RanksPerNode: 1}), make(chan bool)
+		ends[0] = dozer{ends[0], deserted}
+		p, started := Must(world.NewProcess(t.Context())), make(chan struct{})
+		Check(p.ServeAll(ends, func(c *world.Comm) error {
+			r := Must(route.New((*riffle.Comm)(c), []int{1 - c.Rank()}, method))
+			if c.Rank() == 0 {
+				close(started)
+			} else {
+				// If rank 0 was held up before its first probe, a later sleep shows the verdict.
+				<-started
+				got := <-deserted
+				for tries := 0; want && !got && tries < 3; tries++ {
+					got = <-deserted
+				}
+				if got != want {
+					t.Errorf("%v: deserted is %t, want %t", method, got, want)
+				}
+			}
+			return route.Forward(r, []int{0}, []int{1}, 1)
+		}))
+		p.Cancel(nil)
+	}
 }

@@ -100,7 +100,14 @@ func (c *Call) askSender() bool {
 // deserted reports whether the peer that this rank's only call waits for has nothing under way that polling would hasten.
 func (c *Call) deserted() bool {
 	s := &c.stall
-	return s.asked > 0 && s.elapsed() > s.asked+answerWithin && len(c.comm.local.active) == 1
+	return s.asked > 0 && s.elapsed() > s.asked+answerWithin && len(c.comm.local.active) == 1 && !c.exposed()
+}
+
+// exposed reports whether a peer on another node may read or write this rank's window during the call.
+// Where MPI emulates that, it moves only as this rank polls, and nothing says when it starts.
+func (c *Call) exposed() bool {
+	w := c.comm.window
+	return w != nil && w.far != nil && c.comm.leases > 0 && c != &c.comm.local.talk.call
 }
 
 // streaming is the body of an answer from a peer that is still in the call.
