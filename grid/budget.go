@@ -93,6 +93,24 @@ func (b budget) need(width int, forward, reverse passage) int {
 	return kept + scratch + scratch/16 // a block has room to grow
 }
 
+// fitsAll reports whether the passages are within the bound on every rank. It is collective.
+func (b budget) fitsAll(c *world.Comm, width int, forward, reverse passage) (bool, error) {
+	excess := []int{b.need(width, forward, reverse) - b.bound}
+	err := world.Reduce(c, world.InPlaceNew, arith.Max, excess)
+	return excess[0] <= 0, err
+}
+
+// fitLean halves the buffers if the lean passages, whose tables are known only now, would pass the bound on any rank.
+// It returns what this rank then needs. It is collective.
+func (b *budget) fitLean(c *world.Comm, width int, forward, reverse passage) (need int, err error) {
+	width = min(width, widestPoint)
+	fit, err := b.fitsAll(c, width, forward, reverse)
+	if !fit {
+		b.buffers /= 2
+	}
+	return b.need(width, forward, reverse), err
+}
+
 // check refuses a need for too much memory, which only a great many peers can cause. Slabs, pencils and grids are let be,
 // since no other way takes less.
 func (b budget) check(to, from *Layout, need int) error {

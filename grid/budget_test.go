@@ -143,6 +143,20 @@ func TestInPlaceReckonsWithinItsBound(t *testing.T) {
 	})
 }
 
+// Rank 0 has the slice for which the bound is tightest, and so many peers that it fits only with smaller messages.
+func TestInPlaceShrinksMessagesToFit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs a thousand ranks")
+	}
+	const ranks = 1050
+	Check(Topologies[3].Run(t.Context(), ranks, func(c *riffle.Comm) error {
+		from := Must(grid.New(c, []int{712, ranks, 7}, grid.Whole(0, 1, 2)))
+		to := Must(grid.New(c, from.Shape(), grid.Whole(0, 2), grid.Order(2, 1, 0)))
+		_, _, err := reckon(Must(grid.NewInPlace[float64](to, from)), to, from)
+		return err
+	}))
+}
+
 // staggeredPencils cuts all axes but one at random, so that the cuts of one strip do not meet those of the next.
 func staggeredPencils(c *riffle.Comm, random *rand.Rand, shape []int) *grid.Layout {
 	whole := random.IntN(len(shape))

@@ -24,14 +24,14 @@ func NewInPlaceWithin[T any](l Limits, to, from *Layout, options ...riffle.Optio
 func (p *InPlace[T]) Need(to, from *Layout) (all, block int, err error) {
 	width := mem.Sizeof[T]()
 	b, err := agreeOnBudget(limits{leastScale: leastBound, leastBound: leastBound}, to, from, width, p.Stats().Method)
-	if p.IsLean() {
-		width = min(width, widestPoint)
+	if all = b.need(width, p.forward, p.reverse); err == nil && p.IsLean() {
+		all, err = b.fitLean(p.comm, width, p.forward, p.reverse)
 	}
 	for _, way := range []passage{p.forward, p.reverse} {
 		stage, spare, _ := way.memory()
 		block = max(block, (stage+spare)/16*17)
 	}
-	return b.need(width, p.forward, p.reverse), block, err
+	return all, block, err
 }
 
 func (p *InPlace[T]) IsLean() bool {

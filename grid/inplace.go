@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/riffle-go/riffle"
-	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/inplace"
 	"github.com/riffle-go/riffle/internal/mem"
@@ -30,9 +29,6 @@ type InPlace[T any] struct {
 // Nothing is tuned, since trials would need more arrays.
 // It is collective, and all ranks pass the same type, layouts and options.
 func NewInPlace[T any](to, from *Layout, options ...riffle.Option) (*InPlace[T], error) {
-	if from != nil {
-		defer engine.SetUp(from.comm, world.InPlaceNew, options).End()
-	}
 	return newInPlace[T](limits{leastScale: leastBound, leastBound: leastBound}, to, from, options)
 }
 
@@ -52,7 +48,7 @@ func newInPlace[T any](l limits, to, from *Layout, options []riffle.Option) (*In
 	}
 	var sides [2]engine.Side
 	if width > 0 {
-		if sides, err = p.choosePassages(to, from, allowed); err != nil {
+		if sides, err = p.choosePassages(to, from, &allowed); err != nil {
 			return nil, err
 		}
 	}
@@ -67,20 +63,22 @@ func newInPlace[T any](l limits, to, from *Layout, options []riffle.Option) (*In
 
 // choosePassages takes the direct passages if they fit the bound on every rank, and otherwise the lean ones.
 // It returns sides that have every round's neighbours. It is collective.
-func (p *InPlace[T]) choosePassages(to, from *Layout, allowed budget) (sides [2]engine.Side, err error) {
-	const verb = world.InPlaceNew
+func (p *InPlace[T]) choosePassages(to, from *Layout, allowed *budget) (sides [2]engine.Side, err error) {
 	width := mem.Sizeof[T]()
 	if rounds := allowed.directRounds; rounds > 0 {
-		p.forward = newDirectPassage(to, from, width, rounds, allowed, exchangeAs[T])
-		p.reverse = newDirectPassage(from, to, width, rounds, allowed, exchangeAs[T])
-		excess := []int{allowed.need(width, p.forward, p.reverse) - allowed.bound}
-		if err := world.Reduce(p.comm, verb, arith.Max, excess); err != nil || excess[0] <= 0 {
+		p.forward = newDirectPassage(to, from, width, rounds, *allowed, exchangeAs[T])
+		p.reverse = newDirectPassage(from, to, width, rounds, *allowed, exchangeAs[T])
+		if fit, err := allowed.fitsAll(p.comm, width, p.forward, p.reverse); err != nil || fit {
 			return [2]engine.Side{from.side(to, width), to.side(from, width)}, err
 		}
 	}
 	forward, reverse := newLeanPassages[T](to, from, allowed.leanRounds)
 	p.forward, p.reverse = forward, reverse
-	return forward.sides(), p.comm.Agree(verb, "", allowed.check(to, from, allowed.need(min(width, widestPoint), forward, reverse)))
+	need, err := allowed.fitLean(p.comm, width, forward, reverse)
+	if err != nil {
+		return sides, err
+	}
+	return forward.sides(), p.comm.Agree(world.InPlaceNew, "", allowed.check(to, from, need))
 }
 
 // Len returns the length of the slice that this rank needs: the larger of the two layouts' Len, with no slack.
