@@ -71,12 +71,11 @@ func (o *operation) canOffer(l *lane) bool {
 
 // contended reports whether a halo's faces are better packed by their owner. A visitor would take away lines in which the
 // owner writes other ghosts, and its prefetcher those beside them. Row ends share all their lines, and a small array would
-// otherwise have stayed in the owner's cache. But a reduction has no ring to fall back on, and so offers all but lone row ends.
+// otherwise have stayed in the owner's cache. But a reduction has no ring to fall back on, and so offers what it can.
 func (o *operation) contended(l *lane) bool {
 	s, ok := l.selection.(tiled)
 	if !ok || o.Reduce != nil {
-		_, alone := s.(*rowEnds)
-		return alone
+		return ok && s.inRowEnds() == l.items
 	}
 	size := len(o.dsts) * len(o.dsts[0])
 	return 2*s.inRowEnds() > l.items || size <= smallArrays && size*o.plan.comm.CacheSharers() <= mem.LargeFootprint
