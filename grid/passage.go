@@ -100,7 +100,7 @@ func (p *directPassage) memory() (stage, spare, tables int) {
 }
 
 func (p *directPassage) run(plan *engine.Plan, verb world.Verb, m inplace.Memory) error {
-	x := engine.Exchange{Verb: verb, Stride: 1, Draining: len(p.rounds) > 1}
+	x := engine.Exchange{Verb: verb, Stride: 1, Pushing: true, Draining: len(p.rounds) > 1}
 	for i, r := range p.rounds {
 		p.local.Pack(i, m)
 		plan.Reselect(r.stage, r.array)

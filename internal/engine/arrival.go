@@ -25,11 +25,7 @@ func (o *operation) unpack(l *lane, data []byte) {
 // write is where every arriving piece ends, unless the peer pushed it or the transport put it in place.
 func (o *operation) write(l *lane, field int, p Piece, data []byte) {
 	p.Footprint, p.Reduce, p.operands = o.footprint, o.Reduce, &o.operands
-	if o.Lend != nil {
-		o.Lend(View{Peer: l.pair.rank, Field: field, Piece: p, Data: data})
-	} else {
-		l.selection.Write(o.dsts[field], data, p)
-	}
+	l.selection.Write(o.dsts[field], data, p)
 }
 
 // hasTurn returns the incoming lane from the lowest rank that is still open, or nil.

@@ -6,6 +6,12 @@ import (
 	"github.com/riffle-go/riffle/internal/stats"
 )
 
+// View is what a peer sent of one field: the peer's own memory where that can be reached, and otherwise a part of the destination.
+type View struct {
+	Peer int
+	Data []byte
+}
+
 // Visit calls f with all that each peer sends in an exchange that was started with Borrow, in order of source rank
 // and then of field. It waits for them first, and may be called any number of times before Wait, which gives them back.
 // f must not communicate or keep the views. Other operations advance between visits, and failures show there.
@@ -54,7 +60,7 @@ func (o *operation) lookAtLoans() bool {
 					return false
 				}
 			}
-			o.views = append(o.views, View{Peer: l.pair.rank, Field: field, Piece: Piece{Hi: l.items, Width: o.width}, Data: data})
+			o.views = append(o.views, View{Peer: l.pair.rank, Data: data})
 		}
 	}
 	return true

@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"testing"
@@ -9,7 +8,6 @@ import (
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/engine"
-	"github.com/riffle-go/riffle/internal/mem"
 	. "github.com/riffle-go/riffle/internal/ranktest"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -69,29 +67,6 @@ func TestEachPairTakesTheShortestPath(t *testing.T) {
 			t.Errorf("%v\n%s", err, out)
 		}
 	})
-}
-
-func TestLendingIsInOrderAndInPlace(t *testing.T) {
-	for _, n := range []int{3, 40000} {
-		Each(t, 4, func(c *riffle.Comm) error {
-			src := numbered(c, n, c.Rank() != 2)
-			run := func() engine.Selection { return &engine.Run{Count: n} }
-			plan := Must(engine.NewPlan((*world.Comm)(c), world.RouteNew, engine.Settings{}, everyone(c, n, run), everyone(c, 0, run)))
-			var got, want []int
-			inPlace := false
-			lend := func(v engine.View) {
-				if at := (v.Peer*2+v.Field)*n + v.Lo; at != len(got) {
-					panic(fmt.Sprint("a view from ", at, " came after ", len(got), " items"))
-				}
-				got, inPlace = append(got, mem.Slice[int](v.Data)[:v.Hi-v.Lo]...), inPlace || mem.Overlap(v.Data, mem.Bytes(src))
-			}
-			Check(engine.Do(plan, engine.Exchange{Stride: 1, Verb: world.RouteForward, Lend: lend}, [][]int{nil, nil}, [][]int{src, src}))
-			for i := range 2 * n * c.Size() {
-				want = append(want, i/(2*n)*n+i%n)
-			}
-			return cmp.Or(Equal("what was lent", got, want), Equal("own memory lent in place", []bool{inPlace}, []bool{true}))
-		})
-	}
 }
 
 // Every rank adds the transpose of its matrix into every rank's.

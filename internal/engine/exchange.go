@@ -20,8 +20,9 @@ type Exchange struct {
 
 	// Within lets each destination be its own source. What a rank reads of it and what it writes must be disjoint.
 	Within bool
-	// Draining says that the source is a stage in cache, and the destination a part of something far larger. Senders then
-	// push where they can, with streaming stores, so that no line has to pass from one core's cache to another's.
+	// Pushing says that the source is a stage in cache. Senders then do the moving where they can, so that it stays in theirs.
+	Pushing bool
+	// Draining says that the destination is a part of something far larger, and so wants streaming stores.
 	Draining bool
 	// Ordered makes arrivals land in order of source rank, for a destination whose selections overlap.
 	// It alone may differ between ranks.
@@ -29,9 +30,6 @@ type Exchange struct {
 	// Reduce, if set, combines arrivals with the destination's items, in order of source rank. Op names it.
 	Reduce *arith.Reduction
 	Op     arith.Op
-	// Lend, if set, is given the arrivals in place of the destination: in order of source rank, then of field,
-	// then of item. It must not communicate.
-	Lend func(View)
 	// Exact keeps a lossy compression away from a pattern's own data, such as ids.
 	Exact bool
 	// Borrow leaves what arrives in the peer's array wherever that can be reached, for [Request.Visit].
@@ -41,14 +39,6 @@ type Exchange struct {
 	Then func()
 	// Held are arrays that the pattern itself reads and writes until Wait returns. No other operation may use them.
 	Held [][]byte
-}
-
-// View is a piece of what a peer sent. Data is the peer's own memory where that can be reached and
-// a buffer otherwise, and is valid until the function that it was lent to returns.
-type View struct {
-	Peer, Field int
-	Piece
-	Data []byte
 }
 
 // Do runs an exchange from each of srcs to the matching one of dsts. It is collective.

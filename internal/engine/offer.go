@@ -33,7 +33,7 @@ func (o *operation) wishes() (w wish) {
 // that stay in the last-level cache, unless their runs are so short that the senders would contend for lines.
 func (o *operation) pushes(l *lane, receiver wish) bool {
 	box, ok := l.selection.(*Box)
-	return o.Draining || ok && receiver&inOuterCache != 0 && box.destinationRun(l.sending) >= leastPushedRun
+	return o.Pushing || ok && receiver&inOuterCache != 0 && box.destinationRun(l.sending) >= leastPushedRun
 }
 
 func appendWord(b []byte, word int) []byte { return binary.LittleEndian.AppendUint64(b, uint64(word)) }

@@ -126,7 +126,7 @@ func (o *operation) layLanes() {
 }
 
 // ordered reports whether arrivals must be handed on in order of source rank.
-func (o *operation) ordered() bool { return o.Ordered || o.Reduce != nil || o.Lend != nil }
+func (o *operation) ordered() bool { return o.Ordered || o.Reduce != nil }
 
 func (o *operation) finished() bool { return o.open == 0 && o.call.Flushed() }
 

@@ -122,14 +122,17 @@ func (p *Plan) link(src, dst Side) {
 		n.self, n.near = n.rank == me, p.comm.Memory().Near(p.comm.WorldRank(n.rank))
 		p.neighbours, p.order = append(p.neighbours, n), append(p.order, n.index)
 	}
-	p.sort()
+	p.sort(recipes[p.settings.Method].scheduled)
 }
 
-// sort puts the neighbours in the method's order. Ranks start with different peers, so that no one of them is everybody's first.
-func (p *Plan) sort() {
+// FollowSchedule makes p turn to its neighbours in schedule order, whatever its method, until it is given other selections.
+func (p *Plan) FollowSchedule() { p.sort(true) }
+
+// sort puts the neighbours in order. Ranks start with different peers, so that no one of them is everybody's first.
+func (p *Plan) sort(scheduled bool) {
 	me, size := p.comm.Rank(), p.comm.Size()
 	when := func(i int) int {
-		if recipes[p.settings.Method].scheduled {
+		if scheduled {
 			return schedule.Round(size, me, p.neighbours[i].rank)
 		}
 		return (p.neighbours[i].rank - me + size) % size

@@ -101,7 +101,7 @@ func (p *Plan) describe() string {
 func (p *Plan) become(verb world.Verb, v variant) error {
 	p.release()
 	p.settings.Method, p.kernel = v.method, v.kernel
-	p.sort()
+	p.sort(recipes[p.settings.Method].scheduled)
 	err := p.prepare(verb)
 	p.fitBoxes()
 	return err
