@@ -23,5 +23,5 @@ func Alloc[T any](c *Comm, n int) ([]T, error) {
 }
 
 // Free gives back a slice that [Alloc] returned, which must not be used again. It is collective.
-// A call that is passed any part of it fails, unless a later Alloc has put the memory to use.
+// A call that is passed any part of it fails, unless there has been an Alloc since.
 func Free[T any](c *Comm, buf []T) error { return c.core().Free(mem.Bytes(buf)) }

@@ -20,7 +20,6 @@ func (m *Matrix) Assemble(blocks []Block, options ...riffle.Option) error {
 	if err := agreeOnItems(m, world.SparseAssemble, "blocks", blocks, check, options); err != nil {
 		return err
 	}
-	defer m.comm.Within(world.SparseAssemble, 0).End()
 	arrived, err := new(parcels).send(m.comm, slices.Values(blocks), m.Owner, options)
 	if err != nil {
 		return err
@@ -44,7 +43,6 @@ func (m *Matrix) AssembleEntries(entries []Entry, options ...riffle.Option) erro
 	if err := agreeOnItems(m, world.SparseAssembleEntries, "entries", entries, m.checkEntry, options); err != nil {
 		return err
 	}
-	defer m.comm.Within(world.SparseAssembleEntries, 0).End()
 	items, owners := mem.Make[located](len(entries)), mem.Make[int](len(entries))
 	for n, e := range entries {
 		i, row := m.rows.locate(e.Row)

@@ -76,7 +76,6 @@ func align(verb world.Verb, dst, src *Matrix, args string, options []riffle.Opti
 	}); err != nil {
 		return nil, err
 	}
-	defer dst.comm.Within(verb, 0).End()
 	return new(parcels).send(dst.comm, from.blocks(), dst.Owner, options)
 }
 

@@ -72,7 +72,6 @@ func Multiply(c *Matrix, alpha float64, a, b *Matrix, beta float64, options ...r
 	}); err != nil {
 		return 0, err
 	}
-	defer c.comm.Within(world.SparseMultiply, 0).End()
 	if err := p.survey(); err != nil {
 		return 0, err
 	}

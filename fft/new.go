@@ -40,7 +40,6 @@ func newPlan[P, S Number](f family, float int, l *grid.Layout, options []riffle.
 	comm := (*world.Comm)(l.Comm())
 	span := engine.SetUp(comm, world.FFTNew, options)
 	defer span.End()
-	defer comm.Within(world.FFTNew, 0).End()
 	var s settings
 	common, err := engine.Settle(options, &s)
 	problem, problemErr := newProblem(f, l.Shape(), s)

@@ -22,7 +22,6 @@ func FastestPencils[T any](c *riffle.Comm, shape []int, axis int, options ...rif
 	const verb = world.GridFastest
 	comm := (*world.Comm)(c)
 	defer engine.SetUp(comm, verb, options).End()
-	defer comm.Within(verb, 0).End()
 	id, typeErr := world.TypeOf[T](comm)
 	common, optionErr := engine.Settle(options, &struct{}{})
 	_, err := settle(shape, []Option{Whole(axis)})

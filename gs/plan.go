@@ -49,7 +49,6 @@ func Reproducible() riffle.Option {
 func New(c *riffle.Comm, ids []int64, options ...riffle.Option) (*Plan, error) {
 	p := &plan{comm: (*world.Comm)(c), entries: len(ids)}
 	defer engine.SetUp(p.comm, world.GSNew, options).End()
-	defer p.comm.Within(world.GSNew, 0).End()
 	common, err := engine.Settle(options, &p.settings)
 	if uint64(len(ids)) > mostEntries {
 		err = fmt.Errorf("there are %d ids, want at most %d on one rank", len(ids), uint32(mostEntries))

@@ -18,7 +18,6 @@ import (
 // It is collective, and all ranks pass the same arguments. A fault in the file is an error on every rank that names the line.
 func Read(c *riffle.Comm, path string, options ...Option) (*blocksparse.Matrix, error) {
 	defer engine.OneShot((*world.Comm)(c), world.MtxRead, nil).End()
-	defer (*world.Comm)(c).Within(world.MtxRead, 0).End()
 	r := reader{comm: c, path: path}
 	defer r.close()
 	l, err := newLayout(options)

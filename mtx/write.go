@@ -26,7 +26,6 @@ func Write(path string, m *blocksparse.Matrix) error {
 		return fmt.Errorf("%v: the matrix is nil", world.MtxWrite)
 	}
 	defer engine.OneShot((*world.Comm)(m.Comm()), world.MtxWrite, nil).End()
-	defer (*world.Comm)(m.Comm()).Within(world.MtxWrite, 0).End()
 	// Like makes sure that all ranks pass the same matrix.
 	if _, err := m.Like(); err != nil {
 		return err

@@ -28,7 +28,6 @@ type Key = arith.Real
 func Number[K Key](c *riffle.Comm, keys []K, stride int, options ...riffle.Option) (ids []int64, total int64, err error) {
 	comm := (*world.Comm)(c)
 	defer engine.OneShot(comm, world.RouteNumber, options).End()
-	defer comm.Within(world.RouteNumber, 0).End()
 	keyType, _ := world.TypeOf[K](comm)
 	var own settings
 	common, err := engine.Settle(options, &own)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/grid"
+	"github.com/riffle-go/riffle/internal/engine"
+	"github.com/riffle-go/riffle/internal/world"
 	"github.com/riffle-go/riffle/npy"
 )
 
@@ -37,6 +39,7 @@ func Box(nx, ny, nz int) (m Mesh) {
 // Read gives every rank the mesh in two .npy files: float64 of shape (vertices, 3), and int64 of shape (elements, 8).
 // It is collective.
 func Read(c *riffle.Comm, verticesPath, hexesPath string) (m Mesh, err error) {
+	defer engine.OneShot((*world.Comm)(c), world.HexmeshRead, nil).End()
 	coordinates, err := readRows[float64](c, verticesPath, 3)
 	if err != nil {
 		return Mesh{}, err

@@ -40,16 +40,6 @@ func (l Label) apply(to *stats.Label) {
 	}
 }
 
-// SetUp begins the span in which a pattern plans. The plans made in it share one account.
-func SetUp(c *world.Comm, verb world.Verb, options []Option) stats.Span {
-	return stats.Begin(c, verb, labelOf(options), stats.SetUp)
-}
-
-// OneShot begins the span of a call that has no plan of the caller's.
-func OneShot(c *world.Comm, verb world.Verb, options []Option) stats.Span {
-	return stats.Begin(c, verb, labelOf(options), stats.Compute)
-}
-
 func labelOf(options []Option) (l stats.Label) {
 	for _, option := range options {
 		if option, ok := option.(Label); ok {

@@ -102,8 +102,8 @@ var fileCalls = []call{
 		return func() error { return second(mtx.Read(s.Comm, s.output(), mtx.Block(s.size(2)))) }
 	}},
 	// These two go by the names of the calls within them.
-	{"riffle.Broadcast", "in mtx.GuessBlock", plain(func(s *scene) error { return second(mtx.GuessBlock(s.Comm, s.path("none"))) })},
-	{"npy.Open", "in hexmesh.Read", func(s *scene) func() error {
+	{"mtx.GuessBlock", "", plain(func(s *scene) error { return second(mtx.GuessBlock(s.Comm, s.path("none"))) })},
+	{"hexmesh.Read", "", func(s *scene) func() error {
 		vertices, hexes := Must(grid.New(s.Comm, []int{edge, 3})), Must(grid.New(s.Comm, []int{edge, 8}))
 		Check(npy.Write(s.path("vertices"), vertices, make([]float64, vertices.Len())))
 		Check(npy.Write(s.path("hexes"), hexes, make([]int64, hexes.Len())))

@@ -81,6 +81,8 @@ const (
 	SparseCount
 	MtxRead
 	MtxWrite
+	MtxGuessBlock
+	HexmeshRead
 
 	FFTNew
 	FFTForward
@@ -168,6 +170,8 @@ var verbNames = [...]string{
 	SparseCount:           "blocksparse.Matrix.Count",
 	MtxRead:               "mtx.Read",
 	MtxWrite:              "mtx.Write",
+	MtxGuessBlock:         "mtx.GuessBlock",
+	HexmeshRead:           "hexmesh.Read",
 
 	FFTNew:     "fft.New",
 	FFTForward: "fft.Plan.Forward",
