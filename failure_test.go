@@ -109,7 +109,7 @@ func TestOrderAcrossCommunicators(t *testing.T) {
 func TestStartsMayComeInAnyOrderAcrossCommunicators(t *testing.T) {
 	for _, method := range riffle.Methods() {
 		Each(t, 2, func(c *riffle.Comm) error {
-			var routes [2]*route.Route
+			var routes [2]*route.Plan
 			for i := range routes {
 				routes[i] = Must(route.New(Must(c.Split(0, 0)), []int{1 - c.Rank()}, method))
 			}

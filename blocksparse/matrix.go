@@ -33,9 +33,9 @@ type distribution struct {
 	rowOwners, colOwners []int
 }
 
-// Grid gives the process grid. Its rows times its columns are the number of ranks.
+// Procs gives the process grid. Its rows times its columns are the number of ranks.
 // The default is the squarest grid with no more columns than rows.
-func Grid(rows, cols int) Option {
+func Procs(rows, cols int) Option {
 	return func(d *distribution) { d.gridRows, d.gridCols = rows, cols }
 }
 
@@ -130,8 +130,8 @@ func (m *Matrix) ColSizes() []int { return slices.Clone(m.cols.sizes) }
 // BlockShape returns the size of block (i, j), which must be in range.
 func (m *Matrix) BlockShape(i, j int) (rows, cols int) { return m.rows.sizes[i], m.cols.sizes[j] }
 
-// Grid returns the process grid.
-func (m *Matrix) Grid() (rows, cols int) { return m.rows.parts(), m.cols.parts() }
+// Procs returns the process grid.
+func (m *Matrix) Procs() (rows, cols int) { return m.rows.parts(), m.cols.parts() }
 
 // Owner returns the rank that owns block (i, j), or -1 if that is out of range.
 func (m *Matrix) Owner(i, j int) int {

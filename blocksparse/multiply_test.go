@@ -91,7 +91,7 @@ var trials = sync.OnceValue(func() (all []trial) {
 
 func runTrials(c *riffle.Comm, rows, cols int, options ...riffle.Option) error {
 	for _, t := range trials() {
-		if err := t.run(c, blocksparse.Grid(rows, cols), options...); err != nil {
+		if err := t.run(c, blocksparse.Procs(rows, cols), options...); err != nil {
 			return err
 		}
 	}
@@ -113,7 +113,7 @@ func everyMethod(c *riffle.Comm, rows, cols int) error {
 		options = append(options, method)
 	}
 	for _, option := range options {
-		if err := trials()[variants].run(c, blocksparse.Grid(rows, cols), option); err != nil {
+		if err := trials()[variants].run(c, blocksparse.Procs(rows, cols), option); err != nil {
 			return fmt.Errorf("%v: %w", option, err)
 		}
 	}
@@ -190,7 +190,7 @@ func TestResultMayBeAnOperand(t *testing.T) {
 
 // single returns a 1 x 1 matrix.
 func single(c *riffle.Comm, value float64) *blocksparse.Matrix {
-	m := must(blocksparse.New(c, []int{1}, []int{1}, blocksparse.Grid(2, 3)))
+	m := must(blocksparse.New(c, []int{1}, []int{1}, blocksparse.Procs(2, 3)))
 	if m.Owns(0, 0) {
 		check(m.Put(0, 0, []float64{value}))
 	}
@@ -220,7 +220,7 @@ func TestSumIndexWhoseHashWouldOverflow(t *testing.T) {
 	const k = 2103315
 	depths := slices.Repeat([]int{1}, k+1)
 	run(t, 6, func(c *riffle.Comm) error {
-		a := must(blocksparse.New(c, []int{1}, depths, blocksparse.Grid(2, 3)))
+		a := must(blocksparse.New(c, []int{1}, depths, blocksparse.Procs(2, 3)))
 		check(a.Assemble([]blocksparse.Block{{Col: k, Values: []float64{0.5}}}))
 		product := single(c, 0)
 		must(blocksparse.Multiply(product, 1, a, a, 0, blocksparse.TransposeB()))

@@ -174,7 +174,7 @@ func (m *model) anywhere(r *rand.Rand, ranks int) []blocksparse.Option {
 		rows--
 	}
 	return []blocksparse.Option{
-		blocksparse.Grid(rows, ranks/rows),
+		blocksparse.Procs(rows, ranks/rows),
 		blocksparse.Owners(randomSizes(r, len(m.rows), rows-1), randomSizes(r, len(m.cols), ranks/rows-1)),
 	}
 }

@@ -59,7 +59,7 @@ func (p *product) survey() error {
 	if p.ringSize(sideA) > p.ringSize(sideB) {
 		side = sideA
 	}
-	p.ticks = cutTicks(work, lcm(p.c.Grid()), p.ringSize(side), &p.operands[side].across().partition)
+	p.ticks = cutTicks(work, lcm(p.c.Procs()), p.ringSize(side), &p.operands[side].across().partition)
 	return nil
 }
 

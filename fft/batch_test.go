@@ -37,7 +37,7 @@ func TestMembersOfABatchKeepApart(t *testing.T) {
 	}
 }
 
-func checkBatch[P, S fft.Number](k trial, create func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, S], error), tolerance float64) error {
+func checkBatch[P, S fft.Element](k trial, create func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, S], error), tolerance float64) error {
 	f := Must(create(k.layout, fft.Kinds(k.kinds...)))
 	return errors.Join(
 		checkApart(k, f.Forward, f.Spectrum(), k.layout, false, tolerance),
@@ -46,7 +46,7 @@ func checkBatch[P, S fft.Number](k trial, create func(*grid.Layout, ...riffle.Op
 }
 
 // checkApart spoils two members in three along axis 0, and compares the rest with the definition.
-func checkApart[D, S fft.Number](k trial, run func([]D, []S) error, to, from *grid.Layout, inverse bool, tolerance float64) (err error) {
+func checkApart[D, S fft.Element](k trial, run func([]D, []S) error, to, from *grid.Layout, inverse bool, tolerance float64) (err error) {
 	shape := from.Shape()
 	x := fftoracle.Noise(rand.New(rand.NewPCG(7, 8)), grid.Box{Size: shape}.Len(), !inverse || k.realOut)
 	want, _ := k.expect(x, shape, inverse)

@@ -103,7 +103,7 @@ func (k corner) layout(c *riffle.Comm, shape []int) *grid.Layout {
 	return Must(grid.New(c, shape, grid.Whole([]int{1, 2, 3, 4, 5}[:len(shape)-1]...)))
 }
 
-func timeCorner[P fft.Number](b *testing.B, c *riffle.Comm, k corner, create func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, complex128], error)) error {
+func timeCorner[P fft.Element](b *testing.B, c *riffle.Comm, k corner, create func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, complex128], error)) error {
 	l := k.layout(c, k.shape)
 	var options []riffle.Option
 	if k.kinds != nil {

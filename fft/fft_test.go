@@ -97,7 +97,7 @@ func (k trial) check() error {
 	return nil
 }
 
-func checkAs[P, S fft.Number](k trial, create func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, S], error)) error {
+func checkAs[P, S fft.Element](k trial, create func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, S], error)) error {
 	r := rand.New(rand.NewPCG(7, 8))
 	x := fftoracle.Noise(r, grid.Box{Size: k.layout.Shape()}.Len(), k.realIn)
 	wantSpectrum, shape := k.expect(x, k.layout.Shape(), false)
@@ -148,7 +148,7 @@ func checkAs[P, S fft.Number](k trial, create func(*grid.Layout, ...riffle.Optio
 const untouched = 77
 
 // share returns this rank's part of a row-major array, if there is one.
-func share[T fft.Number](l *grid.Layout, whole []complex128) []T {
+func share[T fft.Element](l *grid.Layout, whole []complex128) []T {
 	local, shape := slices.Repeat([]T{untouched}, l.Len()), l.Shape()
 	for at, index := range l.Points() {
 		if whole == nil {
@@ -182,7 +182,7 @@ func owned[T any](l *grid.Layout, local []T) (values []T) {
 	return values
 }
 
-func widen[T fft.Number](v T) complex128 {
+func widen[T fft.Element](v T) complex128 {
 	switch v := any(v).(type) {
 	case float32:
 		return complex(float64(v), 0)
@@ -195,7 +195,7 @@ func widen[T fft.Number](v T) complex128 {
 }
 
 // near checks this rank's share of the error against the size of the whole array, and that nothing else was written.
-func near[T fft.Number](what string, l *grid.Layout, local []T, want []complex128, tolerance float64) error {
+func near[T fft.Element](what string, l *grid.Layout, local []T, want []complex128, tolerance float64) error {
 	got, rest, shape := slices.Clone(want), slices.Clone(local), l.Shape()
 	for at, index := range l.Points() {
 		got[rowMajor(shape, index)], rest[at] = widen(local[at]), untouched

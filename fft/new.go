@@ -33,7 +33,7 @@ func NewRealToReal[R Real](l *grid.Layout, options ...riffle.Option) (*Plan[R, R
 	return newPlan[R, R](realToReal, mem.Sizeof[R](), l, options)
 }
 
-func newPlan[P, S Number](f family, float int, l *grid.Layout, options []riffle.Option) (*Plan[P, S], error) {
+func newPlan[P, S Element](f family, float int, l *grid.Layout, options []riffle.Option) (*Plan[P, S], error) {
 	if l == nil {
 		return nil, errors.New("fft.New: the layout is nil")
 	}

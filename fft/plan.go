@@ -18,8 +18,8 @@ type (
 	Real interface{ ~float32 | ~float64 }
 	// Complex is the type of a complex array's values.
 	Complex interface{ ~complex64 | ~complex128 }
-	// Number is either.
-	Number interface{ Real | Complex }
+	// Element is either.
+	Element interface{ Real | Complex }
 )
 
 // Plan transforms an array of P, its points, into a spectrum of S, and back.
@@ -27,7 +27,7 @@ type (
 // Its methods that transform are collective, and allocate nothing when repeated. They take any slices at least as long
 // as their layouts' Len. Unless they are in place, they leave the source and all ghost cells as they are,
 // and no destination may overlap a source or another destination.
-type Plan[P, S Number] struct {
+type Plan[P, S Element] struct {
 	comm             *world.Comm
 	lines            []kernel.Line
 	points, spectrum *grid.Layout

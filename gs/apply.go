@@ -8,7 +8,7 @@ import (
 
 // Apply replaces every entry of each field by op over all copies of its id. Complex numbers have only Sum and Product.
 func Apply[T riffle.Number](g *Plan, op riffle.Op, fields ...[]T) error {
-	return wait(Start(g, op, fields...))
+	return wait(StartApply(g, op, fields...))
 }
 
 // Reduce is the first half of [Apply]: only the owners get the result, and other entries stay as they are.
@@ -21,18 +21,18 @@ func Broadcast[T riffle.Number](g *Plan, fields ...[]T) error {
 	return wait(StartBroadcast(g, fields...))
 }
 
-// Start begins an [Apply] without waiting for any rank, and does the part that needs none while the exchange is under way.
+// StartApply begins an [Apply] without waiting for any rank, and does the part that needs none while the exchange is under way.
 // The fields are riffle's until Wait returns. Several operations, on different fields, may be in flight on one plan.
-func Start[T riffle.Number](g *Plan, op riffle.Op, fields ...[]T) (riffle.Request, error) {
+func StartApply[T riffle.Number](g *Plan, op riffle.Op, fields ...[]T) (riffle.Request, error) {
 	return start(g, world.GSApply, op, fields)
 }
 
-// StartReduce begins a [Reduce], as [Start] does an Apply.
+// StartReduce begins a [Reduce], as [StartApply] does an Apply.
 func StartReduce[T riffle.Number](g *Plan, op riffle.Op, fields ...[]T) (riffle.Request, error) {
 	return start(g, world.GSReduce, op, fields)
 }
 
-// StartBroadcast begins a [Broadcast], as [Start] does an Apply.
+// StartBroadcast begins a [Broadcast], as [StartApply] does an Apply.
 func StartBroadcast[T riffle.Number](g *Plan, fields ...[]T) (riffle.Request, error) {
 	return start(g, world.GSBroadcast, fold.First, fields)
 }

@@ -26,40 +26,40 @@ func TestBadOptionsLeaveTheCommUsable(t *testing.T) {
 }
 
 func TestBadCallsFailEveryRank(t *testing.T) {
-	type call func(g *gs.Plan, r *route.Route, u []float64) error
+	type call func(g *gs.Plan, r *route.Plan, u []float64) error
 	during := func(_ riffle.Request, err error) error { return err }
 	// Rank 2 makes the bad call, and the others a sum of u.
 	for want, bad := range map[string]call{
-		"gs.Apply: rank 2: field 0 has length 2, want 3": func(g *gs.Plan, _ *route.Route, u []float64) error { return gs.Apply(g, riffle.Sum, u[:2]) },
-		"gs.Reduce: rank 2: field 1 has length 4, want 3": func(g *gs.Plan, _ *route.Route, u []float64) error {
+		"gs.Apply: rank 2: field 0 has length 2, want 3": func(g *gs.Plan, _ *route.Plan, u []float64) error { return gs.Apply(g, riffle.Sum, u[:2]) },
+		"gs.Reduce: rank 2: field 1 has length 4, want 3": func(g *gs.Plan, _ *route.Plan, u []float64) error {
 			return gs.Reduce(g, riffle.Sum, u, make([]float64, 4))
 		},
-		"rank 2: field 1 overlaps field 0": func(g *gs.Plan, _ *route.Route, u []float64) error { return gs.Broadcast(g, u, u) },
-		"rank 2: the stride is 0":          func(g *gs.Plan, _ *route.Route, u []float64) error { return gs.Broadcast(g.Interleaved(0), u) },
-		"rank 2: the operation is Op(0)":   func(g *gs.Plan, _ *route.Route, u []float64) error { return gs.Apply(g, 0, u) },
-		"complex64 has no order": func(g *gs.Plan, _ *route.Route, _ []float64) error {
+		"rank 2: field 1 overlaps field 0": func(g *gs.Plan, _ *route.Plan, u []float64) error { return gs.Broadcast(g, u, u) },
+		"rank 2: the stride is 0":          func(g *gs.Plan, _ *route.Plan, u []float64) error { return gs.Broadcast(g.Interleaved(0), u) },
+		"rank 2: the operation is Op(0)":   func(g *gs.Plan, _ *route.Plan, u []float64) error { return gs.Apply(g, 0, u) },
+		"complex64 has no order": func(g *gs.Plan, _ *route.Plan, _ []float64) error {
 			return gs.Apply(g, riffle.Min, make([]complex64, 3))
 		},
-		"rank 2: the plan is closed": func(g *gs.Plan, _ *route.Route, u []float64) error { return cmp.Or(g.Close(), gs.Broadcast(g, u)) },
+		"rank 2: the plan is closed": func(g *gs.Plan, _ *route.Plan, u []float64) error { return cmp.Or(g.Close(), gs.Broadcast(g, u)) },
 
-		"float64, Max)": func(g *gs.Plan, _ *route.Route, u []float64) error { return gs.Apply(g, riffle.Max, u) },
-		"1 x int64":     func(g *gs.Plan, _ *route.Route, _ []float64) error { return gs.Apply(g, riffle.Sum, make([]int64, 3)) },
-		"2 fields": func(g *gs.Plan, _ *route.Route, u []float64) error {
+		"float64, Max)": func(g *gs.Plan, _ *route.Plan, u []float64) error { return gs.Apply(g, riffle.Max, u) },
+		"1 x int64":     func(g *gs.Plan, _ *route.Plan, _ []float64) error { return gs.Apply(g, riffle.Sum, make([]int64, 3)) },
+		"2 fields": func(g *gs.Plan, _ *route.Plan, u []float64) error {
 			return gs.Apply(g, riffle.Sum, u, make([]float64, 3))
 		},
-		"gs.Reduce(the plan": func(g *gs.Plan, _ *route.Route, u []float64) error { return gs.Reduce(g, riffle.Sum, u) },
-		"2 x float64": func(g *gs.Plan, _ *route.Route, _ []float64) error {
+		"gs.Reduce(the plan": func(g *gs.Plan, _ *route.Plan, u []float64) error { return gs.Reduce(g, riffle.Sum, u) },
+		"2 x float64": func(g *gs.Plan, _ *route.Plan, _ []float64) error {
 			return gs.Apply(g.Interleaved(2), riffle.Sum, make([]float64, 6))
 		},
 
-		"rank 2: field 0 is in use by gs.Apply": func(g *gs.Plan, _ *route.Route, u []float64) error {
-			return cmp.Or(during(gs.Start(g, riffle.Sum, u)), gs.Broadcast(g, u))
+		"rank 2: field 0 is in use by gs.Apply": func(g *gs.Plan, _ *route.Plan, u []float64) error {
+			return cmp.Or(during(gs.StartApply(g, riffle.Sum, u)), gs.Broadcast(g, u))
 		},
-		"rank 2: the source is in use by gs.Apply": func(g *gs.Plan, r *route.Route, u []float64) error {
-			return cmp.Or(during(gs.Start(g, riffle.Sum, u)), route.Forward(r, make([]float64, 1), u, 1))
+		"rank 2: the source is in use by gs.Apply": func(g *gs.Plan, r *route.Plan, u []float64) error {
+			return cmp.Or(during(gs.StartApply(g, riffle.Sum, u)), route.Forward(r, make([]float64, 1), u, 1))
 		},
-		"gs.Plan.Close: rank 2: the plan has an operation in flight": func(g *gs.Plan, _ *route.Route, u []float64) error {
-			return cmp.Or(during(gs.Start(g, riffle.Sum, u)), g.Close())
+		"gs.Plan.Close: rank 2: the plan has an operation in flight": func(g *gs.Plan, _ *route.Plan, u []float64) error {
+			return cmp.Or(during(gs.StartApply(g, riffle.Sum, u)), g.Close())
 		},
 	} {
 		for _, topology := range Topologies {

@@ -38,7 +38,7 @@ func ExamplePlan_Interleaved() {
 			return err
 		}
 		xy := []int32{1, 20, 0, 0, 3, 10}
-		r, err := gs.Start(g.Interleaved(2), riffle.Max, xy)
+		r, err := gs.StartApply(g.Interleaved(2), riffle.Max, xy)
 		if err != nil {
 			return err
 		}

@@ -169,7 +169,7 @@ func checkOps[T riffle.Number](c *riffle.Comm, g *gs.Plan, o oracle, value func(
 		})
 
 		name, u, v, w, x := riffle.Sum+riffle.Op(i), slices.Clone(fresh), slices.Clone(fresh), slices.Clone(fresh), slices.Clone(fresh)
-		first, second := Must(gs.Start(g, name, u, v)), Must(gs.StartReduce(g, name, w))
+		first, second := Must(gs.StartApply(g, name, u, v)), Must(gs.StartReduce(g, name, w))
 		Check(cmp.Or(gs.Broadcast(g, x), second.Wait(), first.Wait()))
 		what := fmt.Sprintf("%v of %T after ", name, u)
 		Check(cmp.Or(Equal(what+"Apply", u, applied), Equal(what+"Apply, second field", v, applied),

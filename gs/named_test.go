@@ -111,7 +111,7 @@ func TestOneIDWithADelayedRank(t *testing.T) {
 		for round := range int64(1000) {
 			u := []int64{round << (12 * c.Rank())}
 			dawdle(c, int(round))
-			r := Must(gs.Start(g, riffle.Sum, u))
+			r := Must(gs.StartApply(g, riffle.Sum, u))
 			dawdle(c, int(round)+11)
 			Check(r.Wait())
 			Check(Equal("u", u, []int64{round * 0x1001001001}))

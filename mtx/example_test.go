@@ -11,7 +11,7 @@ import (
 
 func ExampleRead() {
 	err := riffle.Run(context.Background(), 4, func(c *riffle.Comm) error {
-		m, err := mtx.Read(c, "testdata/springs.mtx", mtx.Block(2))
+		m, err := mtx.Read(c, "testdata/springs.mtx", mtx.BlockSize(2))
 		if err != nil {
 			return err
 		}

@@ -10,10 +10,10 @@ import (
 	"github.com/riffle-go/riffle/internal/world"
 )
 
-// GuessBlock returns a size for [Block] that suits all of some files: the largest, up to 32, whose blocks the entries at
+// GuessBlockSize returns a size for [BlockSize] that suits all of some files: the largest, up to 32, whose blocks the entries at
 // the start of each mostly fill. It is 1 if a file is a pipe, or has a fault for [Read] to report. It is collective.
-func GuessBlock(c *riffle.Comm, paths ...string) (int, error) {
-	defer engine.OneShot((*world.Comm)(c), world.MtxGuessBlock, nil).End()
+func GuessBlockSize(c *riffle.Comm, paths ...string) (int, error) {
+	defer engine.OneShot((*world.Comm)(c), world.MtxGuessBlockSize, nil).End()
 	block := []int{1}
 	if c.Rank() == 0 {
 		var samples [][]blocksparse.Entry

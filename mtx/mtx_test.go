@@ -49,7 +49,7 @@ func TestRoundTrip(t *testing.T) {
 		err := riffle.Run(t.Context(), k.ranks, func(c *riffle.Comm) error {
 			m, path := awkward(c, k.block), filepath.Join(dir, name)
 			ranktest.Check(mtx.Write(path, m))
-			return ranktest.Equal(name, bits(ranktest.Must(mtx.Read(c, path, mtx.Block(k.block)))), bits(m))
+			return ranktest.Equal(name, bits(ranktest.Must(mtx.Read(c, path, mtx.BlockSize(k.block)))), bits(m))
 		})
 		if err != nil {
 			t.Error(err)
@@ -77,7 +77,7 @@ func TestGuessBlock(t *testing.T) {
 	ranktest.Check(riffle.Run(t.Context(), 2, func(c *riffle.Comm) error {
 		var got []int
 		for _, paths := range [][]string{{one}, {six}, {nine}, {large}, {six, nine}, {six, one}, {six, dir}} {
-			got = append(got, ranktest.Must(mtx.GuessBlock(c, paths...)))
+			got = append(got, ranktest.Must(mtx.GuessBlockSize(c, paths...)))
 		}
 		return ranktest.Equal("the sizes", got, []int{1, 6, 9, 24, 3, 1, 1})
 	}))
@@ -92,7 +92,7 @@ func TestFaultsAreErrorsOnEveryRank(t *testing.T) {
 	fine, vast, plain := file("fine", "3 2 1\n3 1 5\n"), file("vast", "999999999999999 1 0\n"), file("plain.gz", "")
 	late, cut := file("late", "1 1 70001\n"+strings.Repeat("1 1 1"+strings.Repeat(" ", 40)+"\n", 70000)+"1 2 1\n"), filepath.Join(dir, "cut.gz")
 	ranktest.Each(t, 3, func(c *riffle.Comm) error {
-		m := ranktest.Must(mtx.Read(c, fine, mtx.Sizes([]int{1, 0, 2}, []int{2}), mtx.Distribution(blocksparse.Grid(1, 3))))
+		m := ranktest.Must(mtx.Read(c, fine, mtx.BlockSizes([]int{1, 0, 2}, []int{2}), mtx.Distribution(blocksparse.Procs(1, 3))))
 		if ranktest.Check(mtx.Write(cut, m)); c.Rank() == 0 {
 			ranktest.Check(os.Truncate(cut, ranktest.Must(os.Stat(cut)).Size()-4))
 		}
@@ -109,8 +109,8 @@ func TestFaultsAreErrorsOnEveryRank(t *testing.T) {
 			{read(plain), "does not unpack"},
 			{read(cut), "unexpected EOF"},
 			{read(late), `line 70003: the column is "2"`},
-			{read(fine, mtx.Block(0)), "the block size is 0"},
-			{read(fine, mtx.Sizes([]int{3}, []int{1})), "line 2: the matrix has 2 columns, but their block sizes add up to 1"},
+			{read(fine, mtx.BlockSize(0)), "the block size is 0"},
+			{read(fine, mtx.BlockSizes([]int{3}, []int{1})), "line 2: the matrix has 2 columns, but their block sizes add up to 1"},
 			{mtx.Write(dir, m), "it is a directory"},
 			{mtx.Write(cut, []*blocksparse.Matrix{m, m, ranktest.Must(m.Like())}[c.Rank()]), "rank 2: ranks disagree"},
 		} {
@@ -145,7 +145,7 @@ func TestSuiteSparseProducts(t *testing.T) {
 		path := ranktest.Data(t, "matrices", name+".mtx")
 		for ranks, block := range map[int]int{1: 1, 4: 40, 6: 5} {
 			err := riffle.Run(t.Context(), ranks, func(c *riffle.Comm) error {
-				a := ranktest.Must(mtx.Read(c, path, mtx.Block(block)))
+				a := ranktest.Must(mtx.Read(c, path, mtx.BlockSize(block)))
 				product := ranktest.Must(blocksparse.New(c, a.RowSizes(), a.RowSizes()))
 				ranktest.Must(blocksparse.Multiply(product, 1, a, a, 0, blocksparse.TransposeB()))
 				got, err := product.Norm()

@@ -18,11 +18,11 @@ type layout struct {
 	distribution []blocksparse.Option
 }
 
-// Block cuts the matrix into blocks of n x n. The last on each axis is cut to fit. The default is 4.
-func Block(n int) Option { return func(l *layout) { l.block, l.sizes = n, nil } }
+// BlockSize cuts the matrix into blocks of n x n. The last on each axis is cut to fit. The default is 4.
+func BlockSize(n int) Option { return func(l *layout) { l.block, l.sizes = n, nil } }
 
-// Sizes gives the sizes of the block rows and block columns, which must add up to the file's rows and columns.
-func Sizes(rowSizes, colSizes []int) Option {
+// BlockSizes gives the sizes of the block rows and block columns, which must add up to the file's rows and columns.
+func BlockSizes(rowSizes, colSizes []int) Option {
 	return func(l *layout) { l.sizes = &[2][]int{rowSizes, colSizes} }
 }
 

@@ -65,7 +65,7 @@ type reader struct {
 	comm      *riffle.Comm
 	path      string
 	decoder   *decoder
-	route     *route.Route
+	route     *route.Plan
 	out, in   route.Ragged[byte]
 	summaries []summary
 }

@@ -12,7 +12,7 @@ const (
 	smallBlock  = 16
 	riskyValues = 1 << 29
 
-	// GuessBlock looks at sampleBytes of a file, for blocks of up to largestGuess that its entries fill to leastFill.
+	// GuessBlockSize looks at sampleBytes of a file, for blocks of up to largestGuess that its entries fill to leastFill.
 	sampleBytes  = 1 << 20
 	largestGuess = 32
 	leastFill    = 0.7

@@ -84,7 +84,7 @@ func (w *writer) write(m *blocksparse.Matrix, count int64) error {
 	if w.rows, w.total = rows, int64(len(header)); w.comm.Rank() == 0 {
 		w.ready = header
 	}
-	_, gridCols := m.Grid()
+	_, gridCols := m.Procs()
 	share, row, col, start := chunkBytes(w.comm.Size()), -1, 0, 0
 	var prefix []byte
 	for e := range m.Entries() {

@@ -61,7 +61,7 @@ func (b Blocks) check(ranks int) error {
 // FromGlobal plans a route on which item i goes to the rank that holds numbers[i], into the slot that is the
 // number less the start of that rank's block. Len is the length of this rank's block.
 // It is collective, and all ranks pass the same blocks.
-func FromGlobal(c *riffle.Comm, numbers []int64, blocks Blocks, options ...riffle.Option) (*Route, error) {
+func FromGlobal(c *riffle.Comm, numbers []int64, blocks Blocks, options ...riffle.Option) (*Plan, error) {
 	r := unplanned(c)
 	defer engine.SetUp(r.comm, world.RouteFromGlobal, options).End()
 	var own settings

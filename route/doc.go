@@ -1,7 +1,7 @@
 // Package route sends any item to any rank, and back. It serves particle migration, mesh partitioning,
 // parallel sorting and asking an owner for values.
 //
-// A [Route] is planned from a destination rank for each of this rank's items. What reaches a rank is in arrival order:
+// A [Plan] is made from a destination rank for each of this rank's items. What reaches a rank is in arrival order:
 // by source rank, and then by position on that rank. That order never depends on timing or on the method. The items fill
 // slots 0, 1, 2, ... in it or, with [DestIDs] or [FromGlobal], land in the slots that their senders chose:
 //

@@ -18,53 +18,53 @@ func wait(request riffle.Request, err error) error {
 }
 
 // Forward moves items, r.Items() of them, into their slots in arrived, which has r.Len().
-func Forward[T any](r *Route, arrived, items []T, stride int) error {
+func Forward[T any](r *Plan, arrived, items []T, stride int) error {
 	return wait(StartForward(r, arrived, items, stride))
 }
 
 // Reverse gives each item the value in its slot.
-func Reverse[T any](r *Route, items, arrived []T, stride int) error {
+func Reverse[T any](r *Plan, items, arrived []T, stride int) error {
 	return wait(StartReverse(r, items, arrived, stride))
 }
 
 // ForwardAll is [Forward] for several arrays in one exchange. All ranks pass the same number of them.
-func ForwardAll[T any](r *Route, arrived, items [][]T, stride int) error {
+func ForwardAll[T any](r *Plan, arrived, items [][]T, stride int) error {
 	return wait(StartForwardAll(r, arrived, items, stride))
 }
 
 // ReverseAll is [Reverse] for several arrays in one exchange.
-func ReverseAll[T any](r *Route, items, arrived [][]T, stride int) error {
+func ReverseAll[T any](r *Plan, items, arrived [][]T, stride int) error {
 	return wait(StartReverseAll(r, items, arrived, stride))
 }
 
 // Reduce is [Forward], except that each item is combined with what its slot holds, element by element:
 // first the slot's own value, and then the items in arrival order. So the result has the same bits in every run.
-func Reduce[T riffle.Number](r *Route, op riffle.Op, arrived, items []T, stride int) error {
+func Reduce[T riffle.Number](r *Plan, op riffle.Op, arrived, items []T, stride int) error {
 	return wait(StartReduce(r, op, arrived, items, stride))
 }
 
 // StartForward begins a [Forward], and returns without waiting for any rank. Several operations may be in flight on one route.
-func StartForward[T any](r *Route, arrived, items []T, stride int) (riffle.Request, error) {
+func StartForward[T any](r *Plan, arrived, items []T, stride int) (riffle.Request, error) {
 	return StartForwardAll(r, [][]T{arrived}, [][]T{items}, stride)
 }
 
 // StartReverse begins a [Reverse].
-func StartReverse[T any](r *Route, items, arrived []T, stride int) (riffle.Request, error) {
+func StartReverse[T any](r *Plan, items, arrived []T, stride int) (riffle.Request, error) {
 	return StartReverseAll(r, [][]T{items}, [][]T{arrived}, stride)
 }
 
 // StartForwardAll begins a [ForwardAll].
-func StartForwardAll[T any](r *Route, arrived, items [][]T, stride int) (riffle.Request, error) {
+func StartForwardAll[T any](r *Plan, arrived, items [][]T, stride int) (riffle.Request, error) {
 	return engine.Start(r.plan, engine.Exchange{Verb: world.RouteForward, Stride: stride, Ordered: r.shared}, arrived, items)
 }
 
 // StartReverseAll begins a [ReverseAll].
-func StartReverseAll[T any](r *Route, items, arrived [][]T, stride int) (riffle.Request, error) {
+func StartReverseAll[T any](r *Plan, items, arrived [][]T, stride int) (riffle.Request, error) {
 	return engine.Start(r.plan, engine.Exchange{Verb: world.RouteReverse, Stride: stride, Reverse: true}, items, arrived)
 }
 
 // StartReduce begins a [Reduce].
-func StartReduce[T riffle.Number](r *Route, op riffle.Op, arrived, items []T, stride int) (riffle.Request, error) {
+func StartReduce[T riffle.Number](r *Plan, op riffle.Op, arrived, items []T, stride int) (riffle.Request, error) {
 	reduction, err := arith.For[T](op)
 	if err != nil {
 		return riffle.Request{}, r.comm.Fail(world.RouteReduce, err)
@@ -76,7 +76,7 @@ func StartReduce[T riffle.Number](r *Route, op riffle.Op, arrived, items []T, st
 // Send is [New] and [Forward] in one call, for a route that is used once. It returns the slots in a new slice;
 // any that nobody fills are zero.
 func Send[T any](c *riffle.Comm, destRanks []int, items []T, stride int, options ...riffle.Option) ([]T, error) {
-	r, err := newRoute(c, world.RouteSend, destRanks, options)
+	r, err := newPlan(c, world.RouteSend, destRanks, options)
 	if err != nil {
 		return nil, err
 	}

@@ -26,13 +26,13 @@ func (r Ragged[T]) At(i int) []T { return r.Values[r.Offsets[i]:r.Offsets[i+1]] 
 
 // ForwardRagged is [Forward] for items of any length. It sets both of arrived's slices, in their own memory,
 // up to its capacity, if that is enough for all that comes, items that lose a shared slot included. Slots that nobody fills are empty.
-func ForwardRagged[T any](r *Route, arrived *Ragged[T], items Ragged[T]) error {
+func ForwardRagged[T any](r *Plan, arrived *Ragged[T], items Ragged[T]) error {
 	return moveRagged(r, world.RouteForwardRagged, arrived, items)
 }
 
 // ReverseRagged is [Reverse] for slots of any length, which need not be the lengths that came.
 // It sets items as [ForwardRagged] sets arrived.
-func ReverseRagged[T any](r *Route, items *Ragged[T], arrived Ragged[T]) error {
+func ReverseRagged[T any](r *Plan, items *Ragged[T], arrived Ragged[T]) error {
 	return moveRagged(r, world.RouteReverseRagged, items, arrived)
 }
 
@@ -45,7 +45,7 @@ type raggedPlan struct {
 	from, to valueSide
 }
 
-func moveRagged[T any](r *Route, verb world.Verb, dst *Ragged[T], src Ragged[T]) error {
+func moveRagged[T any](r *Plan, verb world.Verb, dst *Ragged[T], src Ragged[T]) error {
 	defer r.plan.Call(verb, stats.Compute).End()
 	count := r.Len()
 	if verb == world.RouteReverseRagged {
@@ -127,7 +127,7 @@ func (r Ragged[T]) measure(lengths []int) error {
 	return nil
 }
 
-func (r *Route) raggedPlan() *raggedPlan {
+func (r *Plan) raggedPlan() *raggedPlan {
 	if r.ragged == nil {
 		r.ragged = new(raggedPlan)
 	}
@@ -154,7 +154,7 @@ func (r *Route) raggedPlan() *raggedPlan {
 }
 
 // closeRagged drops what depends on the route's present plan.
-func (r *Route) closeRagged() error {
+func (r *Plan) closeRagged() error {
 	if r.ragged == nil || r.ragged.plan == nil {
 		return nil
 	}

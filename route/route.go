@@ -11,8 +11,8 @@ import (
 	"github.com/riffle-go/riffle/internal/world"
 )
 
-// Route is a plan that moves each rank's items to slots on other ranks. It keeps no reference to the lists that it was made from.
-type Route struct {
+// Plan moves each rank's items to slots on other ranks. It keeps no reference to the lists that it was made from.
+type Plan struct {
 	comm   *world.Comm
 	plan   *engine.Plan
 	shared bool // some slot takes more than one item
@@ -20,8 +20,8 @@ type Route struct {
 	*tables
 }
 
-func unplanned(c *riffle.Comm) *Route {
-	r := &Route{comm: (*world.Comm)(c)}
+func unplanned(c *riffle.Comm) *Plan {
+	r := &Plan{comm: (*world.Comm)(c)}
 	if r.tables, _ = world.Kept[spareTables](r.comm).Get().(*tables); r.tables == nil {
 		r.tables = new(tables)
 	}
@@ -42,11 +42,11 @@ func DestIDs(ids []int) riffle.Option {
 var errNoDestIDs = errors.New("the option DestIDs does not apply to this call")
 
 // New plans a route on which item i goes to rank destRanks[i]. It is collective.
-func New(c *riffle.Comm, destRanks []int, options ...riffle.Option) (*Route, error) {
-	return newRoute(c, world.RouteNew, destRanks, options)
+func New(c *riffle.Comm, destRanks []int, options ...riffle.Option) (*Plan, error) {
+	return newPlan(c, world.RouteNew, destRanks, options)
 }
 
-func newRoute(c *riffle.Comm, verb world.Verb, destRanks []int, options []riffle.Option) (*Route, error) {
+func newPlan(c *riffle.Comm, verb world.Verb, destRanks []int, options []riffle.Option) (*Plan, error) {
 	r := unplanned(c)
 	if err := r.replan(verb, destRanks, options, nil); err != nil {
 		return nil, err
@@ -57,11 +57,11 @@ func newRoute(c *riffle.Comm, verb world.Verb, destRanks []int, options []riffle
 // Replan makes r the route that [New] would return for the same arguments, in r's memory: particles need that at every step.
 // It is collective, and nothing may be in flight. If an argument is refused, r stays as it was.
 // If memory for the method or for tuning runs out, r is closed.
-func (r *Route) Replan(destRanks []int, options ...riffle.Option) error {
+func (r *Plan) Replan(destRanks []int, options ...riffle.Option) error {
 	return r.replan(world.RouteReplan, destRanks, options, r.plan.Idle())
 }
 
-func (r *Route) replan(verb world.Verb, destRanks []int, options []riffle.Option, err error) error {
+func (r *Plan) replan(verb world.Verb, destRanks []int, options []riffle.Option, err error) error {
 	defer engine.SetUp(r.comm, verb, options).End()
 	var own settings
 	common, optionErr := engine.Settle(options, &own)
@@ -83,7 +83,7 @@ func (r *Route) replan(verb world.Verb, destRanks []int, options []riffle.Option
 }
 
 // build plans from checked arguments. This rank gets at least leastSlots.
-func (r *Route) build(verb world.Verb, common engine.Settings, destRanks []int, own settings, leastSlots int) (err error) {
+func (r *Plan) build(verb world.Verb, common engine.Settings, destRanks []int, own settings, leastSlots int) (err error) {
 	departures := r.items.partition(r.comm, destRanks, own.ids, !common.Capped)
 	if r.arrivals, err = engine.Discover(r.comm, verb, common, r.arrivals[:0], departures); err != nil {
 		return err
@@ -110,16 +110,16 @@ func (r *Route) build(verb world.Verb, common engine.Settings, destRanks []int, 
 }
 
 // Len returns the number of slots on this rank: the items that arrive or, with [DestIDs], their highest id plus one.
-func (r *Route) Len() int { return r.slots.Len }
+func (r *Plan) Len() int { return r.slots.Len }
 
 // Items returns the number of items that this rank sends.
-func (r *Route) Items() int { return r.items.Len }
+func (r *Plan) Items() int { return r.items.Len }
 
 // Sources returns, for each slot, the rank whose item [Forward] leaves there, or -1 if nobody fills it.
 // It panics if the ids are so sparse that the list would not fit in memory.
-func (r *Route) Sources() []int {
+func (r *Plan) Sources() []int {
 	if err := fits[int](r.Len(), 1); err != nil {
-		panic(fmt.Errorf("route.Route.Sources: %w", err))
+		panic(fmt.Errorf("route.Plan.Sources: %w", err))
 	}
 	sources := slices.Repeat([]int{-1}, r.Len())
 	r.slots.each(func(peer int, slots []int) {
@@ -131,14 +131,14 @@ func (r *Route) Sources() []int {
 }
 
 // Stats returns what the route has done on this rank.
-func (r *Route) Stats() riffle.Stats { return r.plan.Stats() }
+func (r *Plan) Stats() riffle.Stats { return r.plan.Stats() }
 
 // Close frees the route's memory. It is local, and nothing may be in flight.
-func (r *Route) Close() error {
+func (r *Plan) Close() error {
 	if err := cmp.Or(r.closeRagged(), r.plan.Close(world.RouteClose)); err != nil {
 		return err
 	}
 	world.Kept[spareTables](r.comm).Put(r.tables)
-	*r = Route{comm: r.comm, plan: r.plan, tables: new(tables)}
+	*r = Plan{comm: r.comm, plan: r.plan, tables: new(tables)}
 	return nil
 }

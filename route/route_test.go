@@ -141,7 +141,7 @@ func tag(rank, at, element, field int) int {
 	return 1 + int(uint32(rank*7919+at*104729+element*31+field*1299709)*2654435761>>9)
 }
 
-func checkMoves[T comparable](c *riffle.Comm, r *route.Route, p problem, value func(int) T) error {
+func checkMoves[T comparable](c *riffle.Comm, r *route.Plan, p problem, value func(int) T) error {
 	me := c.Rank()
 	trips, slots := p.trips(me)
 	sources := slices.Repeat([]int{-1}, slots)
@@ -200,7 +200,7 @@ func checkMoves[T comparable](c *riffle.Comm, r *route.Route, p problem, value f
 }
 
 // checkReduce uses numbers of such different sizes that another order of arithmetic would give other bits.
-func checkReduce(c *riffle.Comm, r *route.Route, p problem) error {
+func checkReduce(c *riffle.Comm, r *route.Plan, p problem) error {
 	value := func(rank, at, e int) float64 {
 		n := tag(rank, at, e, 0)
 		return float64(n-1<<22) / float64(int(1)<<(n%50)+2)
@@ -225,7 +225,7 @@ func checkReduce(c *riffle.Comm, r *route.Route, p problem) error {
 	return Equal(op.String(), arrived, want)
 }
 
-func checkRagged(c *riffle.Comm, r *route.Route, p problem) error {
+func checkRagged(c *riffle.Comm, r *route.Plan, p problem) error {
 	item := func(rank, at, salt int) []int32 {
 		values := make([]int32, tag(rank, at, 0, salt)%7)
 		for e := range values {

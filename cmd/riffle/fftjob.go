@@ -25,9 +25,9 @@ func transformFile[R fft.Real, C fft.Complex](c *riffle.Comm, j fftJob) error {
 	return transformWith[R, C](c, j, fft.NewComplex[C])
 }
 
-type planner[P fft.Number, C fft.Complex] = func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, C], error)
+type planner[P fft.Element, C fft.Complex] = func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, C], error)
 
-func transformWith[R fft.Real, P fft.Number, C fft.Complex](c *riffle.Comm, j fftJob, create planner[P, C]) error {
+func transformWith[R fft.Real, P fft.Element, C fft.Complex](c *riffle.Comm, j fftJob, create planner[P, C]) error {
 	f, err := planFile(c, j, create)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func transformWith[R fft.Real, P fft.Number, C fft.Complex](c *riffle.Comm, j ff
 }
 
 // planFile leaves the spectrum's boxes where the transform does, but in the file's order.
-func planFile[P fft.Number, C fft.Complex](c *riffle.Comm, j fftJob, create planner[P, C]) (*fft.Plan[P, C], error) {
+func planFile[P fft.Element, C fft.Complex](c *riffle.Comm, j fftJob, create planner[P, C]) (*fft.Plan[P, C], error) {
 	shape := j.in.Header().Shape
 	last := len(shape) - 1
 	given := shape[last]
@@ -107,7 +107,7 @@ func withRowsOf(l *grid.Layout, length int) (*grid.Layout, error) {
 }
 
 // readAs fills dst, which is zero. As in NumPy, real numbers may stand for complex ones, and rows are cut or padded to fit.
-func readAs[R fft.Real, T fft.Number](j fftJob, l *grid.Layout, dst []T) error {
+func readAs[R fft.Real, T fft.Element](j fftJob, l *grid.Layout, dst []T) error {
 	h, progress := j.in.Header(), npy.Progress(j.bar.stage("reading", 0, 0.4))
 	switch {
 	case h.Dtype.Size != mem.Sizeof[T]():
@@ -119,7 +119,7 @@ func readAs[R fft.Real, T fft.Number](j fftJob, l *grid.Layout, dst []T) error {
 }
 
 // readFitted reads a file of S into a layout whose rows are whole, and puts each S at the start of its T.
-func readFitted[S, T fft.Number](in *npy.File, l *grid.Layout, dst []T, progress npy.Option) error {
+func readFitted[S, T fft.Element](in *npy.File, l *grid.Layout, dst []T, progress npy.Option) error {
 	last := len(l.Shape()) - 1
 	given, wanted := in.Header().Shape[last], l.Shape()[last]
 	rows, err := withRowsOf(l, given)

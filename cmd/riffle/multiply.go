@@ -73,13 +73,13 @@ func (cmd *multiplyCommand) run(c *riffle.Comm) error {
 	if err != nil {
 		return err
 	}
-	m, err := mtx.Read(c, cmd.A, mtx.Block(block))
+	m, err := mtx.Read(c, cmd.A, mtx.BlockSize(block))
 	if err != nil {
 		return err
 	}
 	a := newFactor(m, cmd.A, cmd.TransposeA)
 	if cmd.B != cmd.A {
-		if m, err = mtx.Read(c, cmd.B, mtx.Block(block)); err != nil {
+		if m, err = mtx.Read(c, cmd.B, mtx.BlockSize(block)); err != nil {
 			return err
 		}
 	}
@@ -104,7 +104,7 @@ func (cmd *multiplyCommand) block(c *riffle.Comm) (int, error) {
 	if cmd.Block != nil {
 		return *cmd.Block, nil
 	}
-	return mtx.GuessBlock(c, slices.Compact([]string{cmd.A, cmd.B})...)
+	return mtx.GuessBlockSize(c, slices.Compact([]string{cmd.A, cmd.B})...)
 }
 
 func (cmd *multiplyCommand) options() []riffle.Option {

@@ -72,10 +72,10 @@ func (j *job) load(c *riffle.Comm) (h, s *blocksparse.Matrix, err error) {
 	if j.hamiltonian == "" {
 		h, err = chain(c, int(j.molecules))
 	} else {
-		h, err = mtx.Read(c, j.hamiltonian, mtx.Block(int(j.block)))
+		h, err = mtx.Read(c, j.hamiltonian, mtx.BlockSize(int(j.block)))
 	}
 	if err == nil && j.overlap != "" {
-		s, err = mtx.Read(c, j.overlap, mtx.Sizes(h.RowSizes(), h.ColSizes()))
+		s, err = mtx.Read(c, j.overlap, mtx.BlockSizes(h.RowSizes(), h.ColSizes()))
 	}
 	return h, s, err
 }

@@ -59,7 +59,7 @@ func runFFT(c *riffle.Comm, k Case, effort Effort) (Result, error) {
 	return Result{}, unknownElement(k.Element)
 }
 
-func timeFFT[F fft.Real, P, S fft.Number](c *riffle.Comm, k Case, effort Effort,
+func timeFFT[F fft.Real, P, S fft.Element](c *riffle.Comm, k Case, effort Effort,
 	create func(*grid.Layout, ...riffle.Option) (*fft.Plan[P, S], error)) (result Result, err error) {
 	layout, err := slabs(c, k.Shape, 0)
 	if err != nil {

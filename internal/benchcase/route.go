@@ -124,7 +124,7 @@ type router struct {
 	comm *riffle.Comm
 	*traffic
 	src, dst route.Ragged[float64]
-	plan     *route.Route
+	plan     *route.Plan
 }
 
 func (r *router) options() []riffle.Option {

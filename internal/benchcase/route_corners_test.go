@@ -28,7 +28,7 @@ type journeys struct {
 	total      int
 	width      int
 	dests, ids []int
-	plan       *route.Route
+	plan       *route.Plan
 }
 
 func BenchmarkRouteCorners(b *testing.B) {

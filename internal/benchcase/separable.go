@@ -49,7 +49,7 @@ type field[F fft.Real] struct {
 	largest float64
 }
 
-func newField[F fft.Real, T fft.Number](s separable, l *grid.Layout, values []T) *field[F] {
+func newField[F fft.Real, T fft.Element](s separable, l *grid.Layout, values []T) *field[F] {
 	f := &field[F]{numbers: mem.Slice[F](mem.Bytes(values)), parts: mem.Sizeof[T]() / mem.Sizeof[F](), row: []complex128{1}, scales: []complex128{1}, largest: 1}
 	box := l.Box()
 	for _, axis := range l.Order() {

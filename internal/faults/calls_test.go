@@ -67,9 +67,9 @@ func counting[T int | int64](n int, modulus T) []T {
 
 func destRanks(s *scene) []int { return list(s, counting(items, unless(s, badValue, ranks, ranks+1))) }
 
-func routes(s *scene) func() *route.Route {
-	return keep(s, "routes", func() func() *route.Route {
-		return plans(s, func() (*route.Route, error) { return route.New(s.Comm, counting(items, ranks), s.method) })
+func routes(s *scene) func() *route.Plan {
+	return keep(s, "routes", func() func() *route.Plan {
+		return plans(s, func() (*route.Plan, error) { return route.New(s.Comm, counting(items, ranks), s.method) })
 	})
 }
 
@@ -112,7 +112,7 @@ var plainCalls = []call{
 		numbers := list(s, counting[int64](items, unless[int64](s, badValue, edge, items)))
 		return second(route.FromGlobal(s.Comm, numbers, route.ChooseBlocks(int64(s.size(edge)), ranks, 1), s.option()))
 	})},
-	{"route.Route.Replan", "", func(s *scene) func() error {
+	{"route.Plan.Replan", "", func(s *scene) func() error {
 		r := Must(route.New(s.Comm, nil))
 		return func() error {
 			if s.is(closedPlan) {
@@ -189,36 +189,36 @@ func gridCalls[T riffle.Float]() []call {
 }
 
 func routeCalls[T riffle.Float]() []call {
-	one := func(s *scene, r *route.Route) (_ *route.Route, dst, src []T, stride int) {
+	one := func(s *scene, r *route.Plan) (_ *route.Plan, dst, src []T, stride int) {
 		dst, src = pair[T, T](s, items*s.stride(), items*s.stride())
 		return r, dst, src, s.stride()
 	}
-	all := func(s *scene, r *route.Route) (_ *route.Route, dsts, srcs [][]T, stride int) {
+	all := func(s *scene, r *route.Plan) (_ *route.Plan, dsts, srcs [][]T, stride int) {
 		dsts, srcs = pairs[T, T](s, items*s.stride(), items*s.stride())
 		return r, dsts, srcs, s.stride()
 	}
-	reducing := func(s *scene, r *route.Route) (*route.Route, riffle.Op, []T, []T, int) {
+	reducing := func(s *scene, r *route.Plan) (*route.Plan, riffle.Op, []T, []T, int) {
 		_, dst, src, stride := one(s, r)
 		return r, s.op(), dst, src, stride
 	}
-	ragged := func(s *scene, r *route.Route) (*route.Route, *route.Ragged[T], route.Ragged[T]) {
+	ragged := func(s *scene, r *route.Plan) (*route.Plan, *route.Ragged[T], route.Ragged[T]) {
 		src := route.Ragged[T]{Offsets: list(s, counting(items+1, items+1)), Values: source[T](s, items)}
 		return r, &route.Ragged[T]{Values: unless(s, overlap, written[T](s, items), src.Values)}, src
 	}
 	const forward, reverse, reduce = "route.Forward", "route.Reverse", "route.Reduce"
 	return []call{
-		{forward, "", with(routes, func(s *scene, r *route.Route) error { return route.Forward(one(s, r)) })},
-		{reverse, "", with(routes, func(s *scene, r *route.Route) error { return route.Reverse(one(s, r)) })},
-		{reduce, "", with(routes, func(s *scene, r *route.Route) error { return route.Reduce(reducing(s, r)) })},
-		{forward, "All", with(routes, func(s *scene, r *route.Route) error { return route.ForwardAll(all(s, r)) })},
-		{reverse, "All", with(routes, func(s *scene, r *route.Route) error { return route.ReverseAll(all(s, r)) })},
-		{forward, "Start", with(routes, func(s *scene, r *route.Route) error { return s.finish(r)(route.StartForward(one(s, r))) })},
-		{reverse, "Start", with(routes, func(s *scene, r *route.Route) error { return s.finish(r)(route.StartReverse(one(s, r))) })},
-		{reduce, "Start", with(routes, func(s *scene, r *route.Route) error { return s.finish(r)(route.StartReduce(reducing(s, r))) })},
-		{forward, "StartAll", with(routes, func(s *scene, r *route.Route) error { return s.finish(r)(route.StartForwardAll(all(s, r))) })},
-		{reverse, "StartAll", with(routes, func(s *scene, r *route.Route) error { return s.finish(r)(route.StartReverseAll(all(s, r))) })},
-		{"route.ForwardRagged", "", with(routes, func(s *scene, r *route.Route) error { return route.ForwardRagged(ragged(s, r)) })},
-		{"route.ReverseRagged", "", with(routes, func(s *scene, r *route.Route) error { return route.ReverseRagged(ragged(s, r)) })},
+		{forward, "", with(routes, func(s *scene, r *route.Plan) error { return route.Forward(one(s, r)) })},
+		{reverse, "", with(routes, func(s *scene, r *route.Plan) error { return route.Reverse(one(s, r)) })},
+		{reduce, "", with(routes, func(s *scene, r *route.Plan) error { return route.Reduce(reducing(s, r)) })},
+		{forward, "All", with(routes, func(s *scene, r *route.Plan) error { return route.ForwardAll(all(s, r)) })},
+		{reverse, "All", with(routes, func(s *scene, r *route.Plan) error { return route.ReverseAll(all(s, r)) })},
+		{forward, "Start", with(routes, func(s *scene, r *route.Plan) error { return s.finish(r)(route.StartForward(one(s, r))) })},
+		{reverse, "Start", with(routes, func(s *scene, r *route.Plan) error { return s.finish(r)(route.StartReverse(one(s, r))) })},
+		{reduce, "Start", with(routes, func(s *scene, r *route.Plan) error { return s.finish(r)(route.StartReduce(reducing(s, r))) })},
+		{forward, "StartAll", with(routes, func(s *scene, r *route.Plan) error { return s.finish(r)(route.StartForwardAll(all(s, r))) })},
+		{reverse, "StartAll", with(routes, func(s *scene, r *route.Plan) error { return s.finish(r)(route.StartReverseAll(all(s, r))) })},
+		{"route.ForwardRagged", "", with(routes, func(s *scene, r *route.Plan) error { return route.ForwardRagged(ragged(s, r)) })},
+		{"route.ReverseRagged", "", with(routes, func(s *scene, r *route.Plan) error { return route.ReverseRagged(ragged(s, r)) })},
 		{"route.Send", "", plain(func(s *scene) error {
 			return second(route.Send(s.Comm, destRanks(s), source[T](s, items*s.stride()), s.stride(), s.option()))
 		})},
@@ -239,7 +239,7 @@ func gsCalls[T riffle.Float]() []call {
 		{"gs.Apply", "", with(interleaved, func(s *scene, g *gs.Plan) error { return gs.Apply(g, s.op(), of(s)...) })},
 		{"gs.Reduce", "", with(interleaved, func(s *scene, g *gs.Plan) error { return gs.Reduce(g, s.op(), of(s)...) })},
 		{"gs.Broadcast", "", with(interleaved, func(s *scene, g *gs.Plan) error { return gs.Broadcast(g, of(s)...) })},
-		{"gs.Apply", "Start", with(interleaved, func(s *scene, g *gs.Plan) error { return s.finish(g)(gs.Start(g, s.op(), of(s)...)) })},
+		{"gs.Apply", "Start", with(interleaved, func(s *scene, g *gs.Plan) error { return s.finish(g)(gs.StartApply(g, s.op(), of(s)...)) })},
 		{"gs.Reduce", "Start", with(interleaved, func(s *scene, g *gs.Plan) error { return s.finish(g)(gs.StartReduce(g, s.op(), of(s)...)) })},
 		{"gs.Broadcast", "Start", with(interleaved, func(s *scene, g *gs.Plan) error { return s.finish(g)(gs.StartBroadcast(g, of(s)...)) })},
 	}

@@ -32,7 +32,7 @@ func fftCalls[R fft.Real, C fft.Complex]() []call {
 		}))
 }
 
-func transforms[P, S fft.Number](form string, build func(*scene) (*fft.Plan[P, S], error)) []call {
+func transforms[P, S fft.Element](form string, build func(*scene) (*fft.Plan[P, S], error)) []call {
 	type plan = *fft.Plan[P, S]
 	prepare := func(s *scene) func() plan { return plans(s, func() (plan, error) { return build(s) }) }
 	const forward, inverse = "fft.Plan.Forward", "fft.Plan.Inverse"
@@ -99,10 +99,10 @@ var fileCalls = []call{
 	{"mtx.Write", "", with(matrices, func(s *scene, m matrix) error { return mtx.Write(s.output(), m) })},
 	{"mtx.Read", "", func(s *scene) func() error {
 		Check(mtx.Write(s.path("out"), Must(blocksparse.New(s.Comm, blockSizes, blockSizes))))
-		return func() error { return second(mtx.Read(s.Comm, s.output(), mtx.Block(s.size(2)))) }
+		return func() error { return second(mtx.Read(s.Comm, s.output(), mtx.BlockSize(s.size(2)))) }
 	}},
 	// These two go by the names of the calls within them.
-	{"mtx.GuessBlock", "", plain(func(s *scene) error { return second(mtx.GuessBlock(s.Comm, s.path("none"))) })},
+	{"mtx.GuessBlockSize", "", plain(func(s *scene) error { return second(mtx.GuessBlockSize(s.Comm, s.path("none"))) })},
 	{"hexmesh.Read", "", func(s *scene) func() error {
 		vertices, hexes := Must(grid.New(s.Comm, []int{edge, 3})), Must(grid.New(s.Comm, []int{edge, 8}))
 		Check(npy.Write(s.path("vertices"), vertices, make([]float64, vertices.Len())))

@@ -102,7 +102,7 @@ func sparseRoute(c *riffle.Comm, side int) problem {
 		destRanks, items = append(destRanks, across(i%faces)), append(items, item{c.Rank(), across(i % faces), position})
 	}
 	arrived := make([]item, len(items))
-	var r *route.Route
+	var r *route.Plan
 	return problem{
 		plan: func() { r = ranktest.Must(route.New(c, destRanks)) },
 		call: func() error { return route.Forward(r, arrived, items, 1) },

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 // ring sends n numbers to the next rank, once.
-func ring(c *riffle.Comm, n int, options ...riffle.Option) *route.Route {
+func ring(c *riffle.Comm, n int, options ...riffle.Option) *route.Plan {
 	dests := make([]int, n)
 	for i := range dests {
 		dests[i] = (c.Rank() + 1) % c.Size()

@@ -36,11 +36,11 @@ func TestMain(m *testing.M) {
 }
 
 // ring sends rank r's r+1 times n items to the next rank.
-func ring(c *riffle.Comm, name string, n int) *route.Route {
+func ring(c *riffle.Comm, name string, n int) *route.Plan {
 	return Must(route.New(c, slices.Repeat([]int{(c.Rank() + 1) % c.Size()}, n*(c.Rank()+1)), riffle.Named(name)))
 }
 
-func start(r *route.Route) riffle.Request {
+func start(r *route.Plan) riffle.Request {
 	return Must(route.StartForward(r, make([]int64, r.Len()), make([]int64, r.Items()), 1))
 }
 

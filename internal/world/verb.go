@@ -81,7 +81,7 @@ const (
 	SparseCount
 	MtxRead
 	MtxWrite
-	MtxGuessBlock
+	MtxGuessBlockSize
 	HexmeshRead
 
 	FFTNew
@@ -133,7 +133,7 @@ var verbNames = [...]string{
 
 	RouteNew:           "route.New",
 	RouteFromGlobal:    "route.FromGlobal",
-	RouteReplan:        "route.Route.Replan",
+	RouteReplan:        "route.Plan.Replan",
 	RouteForward:       "route.Forward",
 	RouteReverse:       "route.Reverse",
 	RouteReduce:        "route.Reduce",
@@ -141,7 +141,7 @@ var verbNames = [...]string{
 	RouteReverseRagged: "route.ReverseRagged",
 	RouteSend:          "route.Send",
 	RouteNumber:        "route.Number",
-	RouteClose:         "route.Route.Close",
+	RouteClose:         "route.Plan.Close",
 
 	GSNew:       "gs.New",
 	GSApply:     "gs.Apply",
@@ -170,7 +170,7 @@ var verbNames = [...]string{
 	SparseCount:           "blocksparse.Matrix.Count",
 	MtxRead:               "mtx.Read",
 	MtxWrite:              "mtx.Write",
-	MtxGuessBlock:         "mtx.GuessBlock",
+	MtxGuessBlockSize:     "mtx.GuessBlockSize",
 	HexmeshRead:           "hexmesh.Read",
 
 	FFTNew:     "fft.New",
