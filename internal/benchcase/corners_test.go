@@ -70,6 +70,7 @@ func timePlanned(c *riffle.Comm, op planned, bytes int) figures {
 	before := liveHeap(c)
 	r := Result{Setup: Must(op.measureSetup(c, cornerEffort)), Time: Must(op.measure(c, cornerEffort)), Bytes: total[0]}
 	held := liveHeap(c) - before
+	runtime.KeepAlive(op) // and so its input
 	Check(op.close())
 	return figures{r, held}
 }
