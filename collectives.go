@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/riffle-go/riffle/internal/arith"
+	"github.com/riffle-go/riffle/internal/kernel/fold"
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -63,7 +64,7 @@ func AllGather[T any](c *Comm, all, mine []T) error {
 
 // AllReduce replaces each of values by its reduction over all ranks. It is collective, and all ranks pass
 // the same length and op. The order of the arithmetic depends on Size() alone, so every rank gets the
-// same bits, in every run.
+// same bits, in every run. Where different NaNs meet, which of them survives may depend on the instruction set.
 func AllReduce[T Number](c *Comm, values []T, op Op) error {
 	return reduce(c, world.AllReduce, values, op, (*world.Comm).AllReduce)
 }
@@ -85,5 +86,5 @@ func reduce[T Number](c *Comm, verb world.Verb, values []T, op Op, run func(*wor
 		return c.core().Fail(verb, err)
 	}
 	sig.Op = op
-	return run(c.core(), sig, mem.Bytes(values), reduction)
+	return run(c.core(), sig, mem.Bytes(values), fold.Vectorized(c.core().Level(), reduction))
 }

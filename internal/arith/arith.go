@@ -39,6 +39,8 @@ type Number interface {
 
 // Reduction is an Op on one kind of number, applied to the bytes of arrays.
 type Reduction struct {
+	Kind reflect.Kind
+	Op   Op
 	// Apply sets dst[i] to a[i] op b[i]. dst may be a or b.
 	Apply   func(dst, a, b []byte)
 	firstAt func(array, from []byte, positions []int, stride int)
@@ -81,13 +83,16 @@ var reductions = [...][Max + 1]Reduction{
 	reflect.Complex128: unordered[complex128](),
 }
 
+// Of returns op on a kind of number. Its Apply is nil if there is no such thing.
+func Of(kind reflect.Kind, op Op) *Reduction { return &reductions[kind][op] }
+
 // For returns op on T.
 func For[T Number](op Op) (*Reduction, error) {
 	if op < Sum || op > Max {
 		return nil, fmt.Errorf("the operation is %v, want Sum, Product, Min or Max", op)
 	}
 	kind := reflect.TypeFor[T]().Kind()
-	r := &reductions[kind][op]
+	r := Of(kind, op)
 	if r.Apply == nil {
 		return nil, fmt.Errorf("the operation is %v, but %v has no order: want Sum or Product", op, kind)
 	}
@@ -104,15 +109,16 @@ func SumOf[T any]() (*Reduction, error) {
 }
 
 func unordered[T Number]() [Max + 1]Reduction {
+	kind := reflect.TypeFor[T]().Kind()
 	return [Max + 1]Reduction{
-		Sum:     {add[T], addAt[T], mem.Bytes([]T{0})},
-		Product: {multiply[T], multiplyAt[T], mem.Bytes([]T{1})},
+		Sum:     {kind, Sum, add[T], addAt[T], mem.Bytes([]T{0})},
+		Product: {kind, Product, multiply[T], multiplyAt[T], mem.Bytes([]T{1})},
 	}
 }
 
 func ordered[T Real](lowest, highest T) [Max + 1]Reduction {
 	r := unordered[T]()
-	r[Min] = Reduction{least[T], leastAt[T], mem.Bytes([]T{highest})}
-	r[Max] = Reduction{greatest[T], greatestAt[T], mem.Bytes([]T{lowest})}
+	r[Min] = Reduction{r[Sum].Kind, Min, least[T], leastAt[T], mem.Bytes([]T{highest})}
+	r[Max] = Reduction{r[Sum].Kind, Max, greatest[T], greatestAt[T], mem.Bytes([]T{lowest})}
 	return r
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/riffle-go/riffle/internal/arith"
 	"github.com/riffle-go/riffle/internal/compress"
+	"github.com/riffle-go/riffle/internal/kernel/fold"
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/stats"
 	"github.com/riffle-go/riffle/internal/world"
@@ -70,6 +71,7 @@ func Start[T any](p *Plan, x Exchange, dsts, srcs [][]T) (Request, error) {
 	o := p.idle.Get()
 	o.metered = span.Call()
 	o.plan, o.Exchange, o.width = p, x, x.Stride*mem.Sizeof[T]()
+	o.Reduce = fold.Vectorized(p.comm.Level(), x.Reduce)
 	if p.settings.compressed() {
 		if err := o.describeElements(id, mem.Sizeof[T]()); err != nil {
 			return fail(err)

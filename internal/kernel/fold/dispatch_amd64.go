@@ -18,6 +18,19 @@ var kernels = map[reflect.Kind][arith.Max + 1]kernel{
 	reflect.Uint:    {arith.Sum: sumInt64},
 }
 
+var zippers = map[reflect.Kind][arith.Max + 1]zipper{
+	reflect.Float32:    {arith.Sum: zipSumFloat32, arith.Product: zipProductFloat32, arith.Min: zipMinFloat32, arith.Max: zipMaxFloat32},
+	reflect.Float64:    {arith.Sum: zipSumFloat64, arith.Product: zipProductFloat64, arith.Min: zipMinFloat64, arith.Max: zipMaxFloat64},
+	reflect.Complex64:  {arith.Sum: zipSumFloat32},
+	reflect.Complex128: {arith.Sum: zipSumFloat64},
+	reflect.Int32:      {arith.Sum: zipSumInt32, arith.Min: zipMinInt32, arith.Max: zipMaxInt32},
+	reflect.Int64:      {arith.Sum: zipSumInt64, arith.Min: zipMinInt64, arith.Max: zipMaxInt64},
+	reflect.Int:        {arith.Sum: zipSumInt64, arith.Min: zipMinInt64, arith.Max: zipMaxInt64},
+	reflect.Uint32:     {arith.Sum: zipSumInt32},
+	reflect.Uint64:     {arith.Sum: zipSumInt64},
+	reflect.Uint:       {arith.Sum: zipSumInt64},
+}
+
 // copier returns the kernel that copies items of some bytes, if there is one.
 func copier(item int) kernel {
 	switch {

@@ -9,7 +9,10 @@ import (
 	"github.com/riffle-go/riffle/internal/kernel/isa"
 )
 
-var kernels map[reflect.Kind][arith.Max + 1]kernel
+var (
+	kernels map[reflect.Kind][arith.Max + 1]kernel
+	zippers map[reflect.Kind][arith.Max + 1]zipper
+)
 
 func copier(int) kernel { return nil }
 

@@ -1,4 +1,5 @@
 // Package fold combines groups of an array's items in place, which is the inner loop of a gather-scatter.
+// [Vectorized] gives the same arithmetic to the reductions of whole arrays.
 //
 // A [Builder] takes the groups in order of their last member. It joins those that lie side by side into runs,
 // which vector instructions can take, and cuts the sequence into tiles that fit the first-level cache.

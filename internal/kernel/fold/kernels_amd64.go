@@ -12,20 +12,40 @@ func first32(first *byte, rest *byte, indices *uint32, batches *int, n int, item
 //go:noescape
 func sumFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
+// zipSumFloat32 is a [zipper].
+//
+//go:noescape
+func zipSumFloat32(dst *byte, a *byte, b *byte, n int)
+
 // productFloat32 is a [kernel].
 //
 //go:noescape
 func productFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// zipProductFloat32 is a [zipper].
+//
+//go:noescape
+func zipProductFloat32(dst *byte, a *byte, b *byte, n int)
 
 // minFloat32 is a [kernel].
 //
 //go:noescape
 func minFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
+// zipMinFloat32 is a [zipper].
+//
+//go:noescape
+func zipMinFloat32(dst *byte, a *byte, b *byte, n int)
+
 // maxFloat32 is a [kernel].
 //
 //go:noescape
 func maxFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// zipMaxFloat32 is a [zipper].
+//
+//go:noescape
+func zipMaxFloat32(dst *byte, a *byte, b *byte, n int)
 
 // first64 is a [kernel].
 //
@@ -37,50 +57,100 @@ func first64(first *byte, rest *byte, indices *uint32, batches *int, n int, item
 //go:noescape
 func sumFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
+// zipSumFloat64 is a [zipper].
+//
+//go:noescape
+func zipSumFloat64(dst *byte, a *byte, b *byte, n int)
+
 // productFloat64 is a [kernel].
 //
 //go:noescape
 func productFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// zipProductFloat64 is a [zipper].
+//
+//go:noescape
+func zipProductFloat64(dst *byte, a *byte, b *byte, n int)
 
 // minFloat64 is a [kernel].
 //
 //go:noescape
 func minFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
+// zipMinFloat64 is a [zipper].
+//
+//go:noescape
+func zipMinFloat64(dst *byte, a *byte, b *byte, n int)
+
 // maxFloat64 is a [kernel].
 //
 //go:noescape
 func maxFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// zipMaxFloat64 is a [zipper].
+//
+//go:noescape
+func zipMaxFloat64(dst *byte, a *byte, b *byte, n int)
 
 // sumInt32 is a [kernel].
 //
 //go:noescape
 func sumInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
+// zipSumInt32 is a [zipper].
+//
+//go:noescape
+func zipSumInt32(dst *byte, a *byte, b *byte, n int)
+
 // minInt32 is a [kernel].
 //
 //go:noescape
 func minInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// zipMinInt32 is a [zipper].
+//
+//go:noescape
+func zipMinInt32(dst *byte, a *byte, b *byte, n int)
 
 // maxInt32 is a [kernel].
 //
 //go:noescape
 func maxInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
+// zipMaxInt32 is a [zipper].
+//
+//go:noescape
+func zipMaxInt32(dst *byte, a *byte, b *byte, n int)
+
 // sumInt64 is a [kernel].
 //
 //go:noescape
 func sumInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// zipSumInt64 is a [zipper].
+//
+//go:noescape
+func zipSumInt64(dst *byte, a *byte, b *byte, n int)
 
 // minInt64 is a [kernel].
 //
 //go:noescape
 func minInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 
+// zipMinInt64 is a [zipper].
+//
+//go:noescape
+func zipMinInt64(dst *byte, a *byte, b *byte, n int)
+
 // maxInt64 is a [kernel].
 //
 //go:noescape
 func maxInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
+
+// zipMaxInt64 is a [zipper].
+//
+//go:noescape
+func zipMaxInt64(dst *byte, a *byte, b *byte, n int)
 
 // claim prefetches n bytes for writing.
 //

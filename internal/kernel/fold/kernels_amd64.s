@@ -2582,6 +2582,28 @@ stop:
 	VZEROUPPER
 	RET
 
+// func zipSumFloat32(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX
+TEXT ·zipSumFloat32(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VADDPS  (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VADDPS  32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
+	VZEROUPPER
+	RET
+
 // func productFloat32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·productFloat32(SB), NOSPLIT, $32-80
@@ -2915,6 +2937,28 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipProductFloat32(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX
+TEXT ·zipProductFloat32(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VMULPS  (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VMULPS  32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
 	VZEROUPPER
 	RET
 
@@ -3290,6 +3334,34 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipMinFloat32(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX
+TEXT ·zipMinFloat32(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VMOVUPS (DX)(SI*1), Y1
+	VMINPS  Y0, Y1, Y2
+	VMINPS  Y1, Y0, Y0
+	VORPS   Y2, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VMOVUPS 32(DX)(SI*1), Y1
+	VMINPS  Y0, Y1, Y2
+	VMINPS  Y1, Y0, Y0
+	VORPS   Y2, Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
 	VZEROUPPER
 	RET
 
@@ -3698,6 +3770,40 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipMaxFloat32(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipMaxFloat32(SB), NOSPLIT, $0-32
+	MOVQ     dst+0(FP), AX
+	MOVQ     a+8(FP), CX
+	MOVQ     b+16(FP), DX
+	MOVQ     n+24(FP), BX
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLD   $0x1f, Y0, Y0
+	XORL     SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y1
+	VXORPS  (DX)(SI*1), Y0, Y2
+	VXORPS  Y1, Y0, Y1
+	VMINPS  Y1, Y2, Y3
+	VMINPS  Y2, Y1, Y1
+	VORPS   Y3, Y1, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y1
+	VXORPS  32(DX)(SI*1), Y0, Y2
+	VXORPS  Y1, Y0, Y1
+	VMINPS  Y1, Y2, Y3
+	VMINPS  Y2, Y1, Y1
+	VORPS   Y3, Y1, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS Y1, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
 	VZEROUPPER
 	RET
 
@@ -5933,6 +6039,28 @@ stop:
 	VZEROUPPER
 	RET
 
+// func zipSumFloat64(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX
+TEXT ·zipSumFloat64(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VADDPD  (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VADDPD  32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
+	VZEROUPPER
+	RET
+
 // func productFloat64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·productFloat64(SB), NOSPLIT, $32-80
@@ -6266,6 +6394,28 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipProductFloat64(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX
+TEXT ·zipProductFloat64(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VMULPD  (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VMULPD  32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
 	VZEROUPPER
 	RET
 
@@ -6641,6 +6791,34 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipMinFloat64(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX
+TEXT ·zipMinFloat64(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VMOVUPS (DX)(SI*1), Y1
+	VMINPD  Y0, Y1, Y2
+	VMINPD  Y1, Y0, Y0
+	VORPS   Y2, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VMOVUPS 32(DX)(SI*1), Y1
+	VMINPD  Y0, Y1, Y2
+	VMINPD  Y1, Y0, Y0
+	VORPS   Y2, Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
 	VZEROUPPER
 	RET
 
@@ -7052,6 +7230,40 @@ stop:
 	VZEROUPPER
 	RET
 
+// func zipMaxFloat64(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipMaxFloat64(SB), NOSPLIT, $0-32
+	MOVQ     dst+0(FP), AX
+	MOVQ     a+8(FP), CX
+	MOVQ     b+16(FP), DX
+	MOVQ     n+24(FP), BX
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x3f, Y0, Y0
+	XORL     SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y1
+	VXORPS  (DX)(SI*1), Y0, Y2
+	VXORPS  Y1, Y0, Y1
+	VMINPD  Y1, Y2, Y3
+	VMINPD  Y2, Y1, Y1
+	VORPS   Y3, Y1, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y1
+	VXORPS  32(DX)(SI*1), Y0, Y2
+	VXORPS  Y1, Y0, Y1
+	VMINPD  Y1, Y2, Y3
+	VMINPD  Y2, Y1, Y1
+	VORPS   Y3, Y1, Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS Y1, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
+	VZEROUPPER
+	RET
+
 // func sumInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumInt32(SB), NOSPLIT, $32-80
@@ -7390,6 +7602,28 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipSumInt32(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipSumInt32(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VPADDD  (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VPADDD  32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
 	VZEROUPPER
 	RET
 
@@ -7734,6 +7968,28 @@ stop:
 	VZEROUPPER
 	RET
 
+// func zipMinInt32(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipMinInt32(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VPMINSD (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VPMINSD 32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
+	VZEROUPPER
+	RET
+
 // func maxInt32(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxInt32(SB), NOSPLIT, $32-80
@@ -8075,6 +8331,28 @@ stop:
 	VZEROUPPER
 	RET
 
+// func zipMaxInt32(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipMaxInt32(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VPMAXSD (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VPMAXSD 32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
+	VZEROUPPER
+	RET
+
 // func sumInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·sumInt64(SB), NOSPLIT, $32-80
@@ -8413,6 +8691,28 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipSumInt64(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipSumInt64(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS (CX)(SI*1), Y0
+	VPADDQ  (DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VPADDQ  32(DX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, SI
+	CMPQ    SI, BX
+	JLT     line
 	VZEROUPPER
 	RET
 
@@ -8778,6 +9078,32 @@ stop:
 	VZEROUPPER
 	RET
 
+// func zipMinInt64(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipMinInt64(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS   (CX)(SI*1), Y0
+	VMOVUPS   (DX)(SI*1), Y1
+	VPCMPGTQ  Y1, Y0, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	VMOVUPS   32(CX)(SI*1), Y0
+	VMOVUPS   32(DX)(SI*1), Y1
+	VPCMPGTQ  Y1, Y0, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, 32(AX)(SI*1)
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JLT       line
+	VZEROUPPER
+	RET
+
 // func maxInt64(first *byte, rest *byte, indices *uint32, batches *int, n int, item int, mode int, sortFrom int, longest int) (done int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·maxInt64(SB), NOSPLIT, $32-80
@@ -9137,6 +9463,32 @@ finished:
 stop:
 	MOVQ 8(SP), AX
 	MOVQ AX, done+72(FP)
+	VZEROUPPER
+	RET
+
+// func zipMaxInt64(dst *byte, a *byte, b *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·zipMaxInt64(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORL SI, SI
+
+line:
+	VMOVUPS   (CX)(SI*1), Y0
+	VMOVUPS   (DX)(SI*1), Y1
+	VPCMPGTQ  Y0, Y1, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, (AX)(SI*1)
+	VMOVUPS   32(CX)(SI*1), Y0
+	VMOVUPS   32(DX)(SI*1), Y1
+	VPCMPGTQ  Y0, Y1, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, 32(AX)(SI*1)
+	ADDQ      $0x40, SI
+	CMPQ      SI, BX
+	JLT       line
 	VZEROUPPER
 	RET
 

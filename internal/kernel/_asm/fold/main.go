@@ -10,7 +10,9 @@ import (
 
 func main() {
 	for _, op := range operations() {
-		kernel(op)
+		if kernel(op); op.combine != nil {
+			zip(op)
+		}
 	}
 	claim()
 	build.Generate()
