@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -35,7 +36,8 @@ const (
 // An interrupt, a hang-up or SIGTERM fails the world. After any failure the ranks have 5 seconds to return.
 func Main(fn func(c *Comm) error) {
 	if err := start(fn); err != nil {
-		die(err)
+		report(err)
+		os.Exit(1)
 	}
 	os.Exit(0)
 }
@@ -53,11 +55,16 @@ func start(fn func(c *Comm) error) error {
 		stop()
 		return err
 	}
+	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	var joined atomic.Pointer[mpi.Job]
 	context.AfterFunc(p.Context(), func() {
-		stop() // a second interrupt ends the process at once
 		time.Sleep(grace)
 		w.trace.Salvage()
-		die(context.Cause(p.Context()))
+		report(context.Cause(p.Context()))
+		if job := joined.Load(); job != nil {
+			(*job).Abort(1)
+		}
+		os.Exit(1)
 	})
 
 	launcher, launched := mpi.Launched()
@@ -75,6 +82,7 @@ func start(fn func(c *Comm) error) error {
 	if err != nil {
 		return err
 	}
+	joined.Store(&job)
 	run := func(c *world.Comm) error {
 		ranks, err := wantedRanks(c.Size())
 		if err == nil && ranks != c.Size() {
@@ -90,10 +98,14 @@ func start(fn func(c *Comm) error) error {
 		if failed == job.Rank() {
 			report(context.Cause(p.Context()))
 		}
-		if !w.finishJob(job) || failed >= 0 {
-			job.Exit(1)
+		if w.finishJob(job) && failed < 0 {
+			job.Exit(0)
 		}
-		job.Exit(0)
+		// Once it has passed on a signal, MPICH's launcher may lose the status of ranks that exit.
+		if job.Finish(ctx.Err() != nil) >= 0 {
+			job.Abort(1)
+		}
+		job.Exit(1)
 	})
 	return nil
 }
@@ -109,9 +121,4 @@ func wantedRanks(byDefault int) (int, error) {
 
 func report(err error) {
 	fmt.Fprintf(os.Stderr, "%s: %v\n", filepath.Base(os.Args[0]), err)
-}
-
-func die(err error) {
-	report(err)
-	os.Exit(1)
 }

@@ -88,10 +88,10 @@ func TestSignalsLeaveNothing(t *testing.T) {
 					victim = pids[k.victim]
 				}
 				Check(syscall.Kill(Must(strconv.Atoi(victim)), k.signal))
-				Must(io.Copy(io.Discard, stdout))
+				rest := Must(io.ReadAll(stdout))
 				const timedOut = 124
 				if err := cmd.Wait(); err == nil || cmd.ProcessState.ExitCode() == timedOut {
-					t.Errorf("it ends with %v\n%s", err, &complaints)
+					t.Errorf("it ends with %v\n%s%s", err, rest, &complaints)
 				}
 				litter(t, m, shm)
 				litter(t, m, dir, "out.npy")

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 
 	"github.com/riffle-go/riffle/internal/transport/shm"
@@ -20,6 +21,8 @@ const (
 	// lull lets every rank leave its last call before any says goodbye. MPICH over TCP hangs if one rank answers
 	// another's goodbye while still in that call, for the other then listens no more.
 	lull = 50 * time.Millisecond
+	// abortLimit bounds MPI_Abort. Other ranks leave rank 0 that long to call it, so that the library complains once.
+	abortLimit = time.Second
 )
 
 type job struct {
@@ -142,7 +145,7 @@ func (j *job) Exit(status int) {
 	time.AfterFunc(finalizeLimit, func() { os.Exit(status) })
 	// If any rank cannot leave MPI cleanly, none tries. Agreeing on that also lets all have their say first.
 	if j.Finish(j.loose && status != 0) >= 0 {
-		os.Exit(status)
+		j.Abort(status)
 	}
 	j.closeWindows()
 	if !j.alone() {
@@ -151,4 +154,15 @@ func (j *job) Exit(status int) {
 	j.lib.invoke(j.lib.finalize.address)
 	// Libraries finish their goodbyes in C's exit handlers, which Go's exit skips.
 	j.lib.invoke(j.lib.exit.address, uintptr(status))
+}
+
+// Abort does not simply exit, because MPICH's launcher then sometimes reports success.
+func (j *job) Abort(status int) {
+	time.Sleep(lull) // the launcher drops output that is still on its way
+	if j.rank > 0 {
+		time.Sleep(abortLimit)
+	}
+	time.AfterFunc(abortLimit, func() { os.Exit(status) })
+	purego.SyscallN(j.lib.abort.address, j.lib.commWorld, uintptr(status)) // invoke belongs to the rank's goroutine
+	os.Exit(status)
 }

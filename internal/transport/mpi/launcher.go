@@ -35,6 +35,8 @@ type Job interface {
 	Renew()
 	// Exit leaves MPI and ends the process.
 	Exit(status int)
+	// Abort ends the whole job with a status other than 0. Any goroutine may call it, on one rank or on several.
+	Abort(status int)
 }
 
 // Launched returns the launcher that started this process, if one did.

@@ -27,7 +27,7 @@ type library struct {
 	initThread, finalize, errorString, setErrhandler, getAttr         function
 	commRank, commSize, commDup, commSplitType                        function
 	isend, irecv, test, iprobe, recv, getCount                        function
-	ibarrier, allgather, exit                                         function
+	ibarrier, allgather, abort, exit                                  function
 	sendInit, recvInit, start, requestFree                            function
 	commGroup, groupIncl, groupFree, commCreateGroup, commFree        function
 	ialltoall, ialltoallv                                             function
@@ -78,7 +78,7 @@ func bind(handle uintptr, path string) (*library, error) {
 		{"MPI_Win_create_dynamic", &l.winCreateDynamic}, {"MPI_Win_set_errhandler", &l.winSetErrhandler}, {"MPI_Win_free", &l.winFree},
 		{"MPI_Win_attach", &l.winAttach}, {"MPI_Win_detach", &l.winDetach}, {"MPI_Win_lock_all", &l.winLockAll},
 		{"MPI_Win_unlock_all", &l.winUnlockAll}, {"MPI_Win_flush", &l.winFlush}, {"MPI_Win_sync", &l.winSync},
-		{"MPI_Put", &l.put}, {"MPI_Rget", &l.rget}, {"exit", &l.exit},
+		{"MPI_Put", &l.put}, {"MPI_Rget", &l.rget}, {"MPI_Abort", &l.abort}, {"exit", &l.exit},
 	} {
 		*f.to = function{f.name, symbol(f.name)}
 		if f.to.address == 0 {
