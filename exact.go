@@ -25,6 +25,7 @@ func ExactSum[T Float](c *Comm, values []T) (T, error) {
 }
 
 // ExactDot is the [ExactSum] of the products x[i]*y[i], each rounded to T. On each rank, x and y have the same length.
+// It is collective.
 func ExactDot[T Float](c *Comm, x, y []T) (T, error) {
 	if len(x) != len(y) {
 		return 0, c.core().Fail(world.ExactDot, fmt.Errorf("y has length %d, want %d as x has", len(y), len(x)))

@@ -37,7 +37,7 @@ func (m *Matrix) Assemble(blocks []Block, options ...riffle.Option) error {
 }
 
 // AssembleEntries is [Matrix.Assemble] for single elements. It makes the blocks that they lie in,
-// unless m would then take over half of a machine's memory.
+// unless m would then take over half of a machine's memory. It is collective.
 func (m *Matrix) AssembleEntries(entries []Entry, options ...riffle.Option) error {
 	defer measured(world.SparseAssembleEntries, m, options).End()
 	if err := agreeOnItems(m, world.SparseAssembleEntries, "entries", entries, m.checkEntry, options); err != nil {

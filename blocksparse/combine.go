@@ -21,7 +21,7 @@ func Copy(dst, src *Matrix, options ...riffle.Option) error {
 	return nil
 }
 
-// Transpose is [Copy] from the transpose of src, which may be dst itself.
+// Transpose is [Copy] from the transpose of src, which may be dst itself. It is collective.
 func Transpose(dst, src *Matrix, options ...riffle.Option) error {
 	defer measured(world.SparseTranspose, dst, options).End()
 	blocks, err := align(world.SparseTranspose, dst, src, "", options)

@@ -55,23 +55,24 @@ func (p *Plan[P, S]) Wavenumbers(axis int) []int {
 	return k
 }
 
-// Forward fills spectrum with the transform of u.
+// Forward fills spectrum with the transform of u. It is collective.
 func (p *Plan[P, S]) Forward(spectrum []S, u []P) error {
 	return p.ForwardAll([][]S{spectrum}, [][]P{u})
 }
 
-// Inverse fills u with the inverse transform of spectrum.
+// Inverse fills u with the inverse transform of spectrum. It is collective.
 func (p *Plan[P, S]) Inverse(u []P, spectrum []S) error {
 	return p.InverseAll([][]P{u}, [][]S{spectrum})
 }
 
 // ForwardAll is Forward for several fields, which share the scratch memory in turn. All ranks pass the same number of them.
+// It is collective.
 func (p *Plan[P, S]) ForwardAll(spectra [][]S, us [][]P) error {
 	defer p.account.Begin(world.FFTForward, stats.Compute).End()
 	return runAll(&p.forward, spectra, us)
 }
 
-// InverseAll is Inverse for several fields.
+// InverseAll is Inverse for several fields. It is collective.
 func (p *Plan[P, S]) InverseAll(us [][]P, spectra [][]S) error {
 	defer p.account.Begin(world.FFTInverse, stats.Compute).End()
 	return runAll(&p.inverse, us, spectra)
@@ -88,13 +89,13 @@ func (p *Plan[P, S]) SpectrumIn(data []P) []S {
 }
 
 // ForwardInPlace replaces the points at the start of data with their spectrum, which [Plan.SpectrumIn] returns.
-// data has a length of at least [Plan.InPlaceLen].
+// data has a length of at least [Plan.InPlaceLen]. It is collective.
 func (p *Plan[P, S]) ForwardInPlace(data []P) error {
 	defer p.account.Begin(world.FFTForward, stats.Compute).End()
 	return runInPlace(&p.forward, data, p.InPlaceLen())
 }
 
-// InverseInPlace undoes ForwardInPlace.
+// InverseInPlace undoes ForwardInPlace. It is collective.
 func (p *Plan[P, S]) InverseInPlace(data []P) error {
 	defer p.account.Begin(world.FFTInverse, stats.Compute).End()
 	return runInPlace(&p.inverse, data, p.InPlaceLen())

@@ -84,10 +84,10 @@ func (p *InPlace[T]) choosePassages(to, from *Layout, allowed *budget) (sides [2
 // Len returns the length of the slice that this rank needs: the larger of the two layouts' Len, with no slack.
 func (p *InPlace[T]) Len() int { return p.len }
 
-// Forward takes data from the plan's "from" layout to its "to" layout.
+// Forward takes data from the plan's "from" layout to its "to" layout. It is collective.
 func (p *InPlace[T]) Forward(data []T) error { return p.run(world.InPlaceForward, p.forward, data) }
 
-// Reverse undoes Forward.
+// Reverse undoes Forward. It is collective.
 func (p *InPlace[T]) Reverse(data []T) error { return p.run(world.InPlaceReverse, p.reverse, data) }
 
 func (p *InPlace[T]) run(verb world.Verb, way passage, data []T) error {

@@ -55,38 +55,38 @@ var (
 	reverse = engine.Exchange{Verb: world.TransposeReverse, Stride: 1, Reverse: true}
 )
 
-// Forward fills dst, in the plan's "to" layout, from src in its "from" layout.
+// Forward fills dst, in the plan's "to" layout, from src in its "from" layout. It is collective.
 func (t *Transpose[T]) Forward(dst, src []T) error { return t.ForwardAll([][]T{dst}, [][]T{src}) }
 
-// Reverse undoes Forward: dst is in the "from" layout and src in the "to" layout.
+// Reverse undoes Forward: dst is in the "from" layout and src in the "to" layout. It is collective.
 func (t *Transpose[T]) Reverse(dst, src []T) error { return t.ReverseAll([][]T{dst}, [][]T{src}) }
 
-// ForwardAll is Forward for several fields in one exchange. All ranks pass the same number of them.
+// ForwardAll is Forward for several fields in one exchange. All ranks pass the same number of them. It is collective.
 func (t *Transpose[T]) ForwardAll(dsts, srcs [][]T) error {
 	return engine.Do(t.plan, forward, dsts, srcs)
 }
 
-// ReverseAll is Reverse for several fields in one exchange.
+// ReverseAll is Reverse for several fields in one exchange. It is collective.
 func (t *Transpose[T]) ReverseAll(dsts, srcs [][]T) error {
 	return engine.Do(t.plan, reverse, dsts, srcs)
 }
 
-// StartForward begins a Forward, and returns without waiting for any rank. Several may be in flight on one plan.
+// StartForward begins a Forward, and returns without waiting for any rank. Several may be in flight on one plan. It is collective.
 func (t *Transpose[T]) StartForward(dst, src []T) (riffle.Request, error) {
 	return t.StartForwardAll([][]T{dst}, [][]T{src})
 }
 
-// StartReverse begins a Reverse.
+// StartReverse begins a Reverse. It is collective.
 func (t *Transpose[T]) StartReverse(dst, src []T) (riffle.Request, error) {
 	return t.StartReverseAll([][]T{dst}, [][]T{src})
 }
 
-// StartForwardAll begins a ForwardAll.
+// StartForwardAll begins a ForwardAll. It is collective.
 func (t *Transpose[T]) StartForwardAll(dsts, srcs [][]T) (riffle.Request, error) {
 	return engine.Start(t.plan, forward, dsts, srcs)
 }
 
-// StartReverseAll begins a ReverseAll.
+// StartReverseAll begins a ReverseAll. It is collective.
 func (t *Transpose[T]) StartReverseAll(dsts, srcs [][]T) (riffle.Request, error) {
 	return engine.Start(t.plan, reverse, dsts, srcs)
 }

@@ -78,7 +78,7 @@ func Read[T Element](f *File, l *grid.Layout, dst []T, options ...Option) error 
 	return f.read(l, mem.Bytes(dst), convert, options, cmp.Or(err, checkLen(len(dst), l.Len())))
 }
 
-// ReadBytes is [Read] for any dtype. Each element takes Dtype.Size bytes of dst, just as they are in the file.
+// ReadBytes is [Read] for any dtype. Each element takes Dtype.Size bytes of dst, just as they are in the file. It is collective.
 func ReadBytes(f *File, l *grid.Layout, dst []byte, options ...Option) error {
 	return f.read(l, dst, nil, options, checkLen(len(dst), l.Len()*f.header.Dtype.Size))
 }

@@ -21,13 +21,14 @@ func Write[T Element](path string, l *grid.Layout, src []T, options ...Option) e
 }
 
 // WriteAs is [Write] with the caller's header, for Fortran order, the other byte order or a 0-d array.
-// Its GridShape must be l's shape, and its dtype T's in either byte order.
+// Its GridShape must be l's shape, and its dtype T's in either byte order. It is collective.
 func WriteAs[T Element](path string, h Header, l *grid.Layout, src []T, options ...Option) error {
 	convert, err := conversionFor[T](h.Dtype)
 	return write(path, h, l, mem.Bytes(src), convert, options, cmp.Or(err, checkLen(len(src), l.Len())))
 }
 
 // WriteBytes is [WriteAs] for any dtype. Each element takes Dtype.Size bytes of src, which go into the file as they are.
+// It is collective.
 func WriteBytes(path string, h Header, l *grid.Layout, src []byte, options ...Option) error {
 	return write(path, h, l, src, nil, options, checkLen(len(src), l.Len()*h.Dtype.Size))
 }

@@ -17,53 +17,54 @@ func wait(request riffle.Request, err error) error {
 	return request.Wait()
 }
 
-// Forward moves items, r.Items() of them, into their slots in arrived, which has r.Len().
+// Forward moves items, r.Items() of them, into their slots in arrived, which has r.Len(). It is collective.
 func Forward[T any](r *Plan, arrived, items []T, stride int) error {
 	return wait(StartForward(r, arrived, items, stride))
 }
 
-// Reverse gives each item the value in its slot.
+// Reverse gives each item the value in its slot. It is collective.
 func Reverse[T any](r *Plan, items, arrived []T, stride int) error {
 	return wait(StartReverse(r, items, arrived, stride))
 }
 
-// ForwardAll is [Forward] for several arrays in one exchange. All ranks pass the same number of them.
+// ForwardAll is [Forward] for several arrays in one exchange. All ranks pass the same number of them. It is collective.
 func ForwardAll[T any](r *Plan, arrived, items [][]T, stride int) error {
 	return wait(StartForwardAll(r, arrived, items, stride))
 }
 
-// ReverseAll is [Reverse] for several arrays in one exchange.
+// ReverseAll is [Reverse] for several arrays in one exchange. It is collective.
 func ReverseAll[T any](r *Plan, items, arrived [][]T, stride int) error {
 	return wait(StartReverseAll(r, items, arrived, stride))
 }
 
 // Reduce is [Forward], except that each item is combined with what its slot holds, element by element:
-// first the slot's own value, and then the items in arrival order. So the result has the same bits in every run.
+// first the slot's own value, and then the items in arrival order. So the result has the same bits in every run. It is collective.
 func Reduce[T riffle.Number](r *Plan, op riffle.Op, arrived, items []T, stride int) error {
 	return wait(StartReduce(r, op, arrived, items, stride))
 }
 
 // StartForward begins a [Forward], and returns without waiting for any rank. Several operations may be in flight on one route.
+// It is collective.
 func StartForward[T any](r *Plan, arrived, items []T, stride int) (riffle.Request, error) {
 	return StartForwardAll(r, [][]T{arrived}, [][]T{items}, stride)
 }
 
-// StartReverse begins a [Reverse].
+// StartReverse begins a [Reverse]. It is collective.
 func StartReverse[T any](r *Plan, items, arrived []T, stride int) (riffle.Request, error) {
 	return StartReverseAll(r, [][]T{items}, [][]T{arrived}, stride)
 }
 
-// StartForwardAll begins a [ForwardAll].
+// StartForwardAll begins a [ForwardAll]. It is collective.
 func StartForwardAll[T any](r *Plan, arrived, items [][]T, stride int) (riffle.Request, error) {
 	return engine.Start(r.plan, engine.Exchange{Verb: world.RouteForward, Stride: stride, Ordered: r.shared}, arrived, items)
 }
 
-// StartReverseAll begins a [ReverseAll].
+// StartReverseAll begins a [ReverseAll]. It is collective.
 func StartReverseAll[T any](r *Plan, items, arrived [][]T, stride int) (riffle.Request, error) {
 	return engine.Start(r.plan, engine.Exchange{Verb: world.RouteReverse, Stride: stride, Reverse: true}, items, arrived)
 }
 
-// StartReduce begins a [Reduce].
+// StartReduce begins a [Reduce]. It is collective.
 func StartReduce[T riffle.Number](r *Plan, op riffle.Op, arrived, items []T, stride int) (riffle.Request, error) {
 	reduction, err := arith.For[T](op)
 	if err != nil {

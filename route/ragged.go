@@ -26,12 +26,13 @@ func (r Ragged[T]) At(i int) []T { return r.Values[r.Offsets[i]:r.Offsets[i+1]] 
 
 // ForwardRagged is [Forward] for items of any length. It sets both of arrived's slices, in their own memory,
 // up to its capacity, if that is enough for all that comes, items that lose a shared slot included. Slots that nobody fills are empty.
+// It is collective.
 func ForwardRagged[T any](r *Plan, arrived *Ragged[T], items Ragged[T]) error {
 	return moveRagged(r, world.RouteForwardRagged, arrived, items)
 }
 
 // ReverseRagged is [Reverse] for slots of any length, which need not be the lengths that came.
-// It sets items as [ForwardRagged] sets arrived.
+// It sets items as [ForwardRagged] sets arrived. It is collective.
 func ReverseRagged[T any](r *Plan, items *Ragged[T], arrived Ragged[T]) error {
 	return moveRagged(r, world.RouteReverseRagged, items, arrived)
 }
