@@ -2,7 +2,15 @@
 // goroutines with nothing installed, or across a cluster under mpirun.
 //
 // This package starts the ranks ([Main], [Run]) and holds what every program needs: communicators,
-// small collectives and shared memory. The patterns are in packages of their own, such as grid.
+// small collectives and shared memory. The rest is in packages of its own:
+//
+//   - [github.com/riffle-go/riffle/grid]: dense arrays, their transposes and their halos
+//   - [github.com/riffle-go/riffle/fft]: Fourier, cosine and sine transforms of those arrays
+//   - [github.com/riffle-go/riffle/route]: any item to any rank, and back
+//   - [github.com/riffle-go/riffle/gs]: gather-scatter over shared ids
+//   - [github.com/riffle-go/riffle/blocksparse]: block-sparse matrices and their product
+//   - [github.com/riffle-go/riffle/npy] and [github.com/riffle-go/riffle/mtx]: NumPy and Matrix Market files
+//   - [github.com/riffle-go/riffle/schedule]: the pairing of ranks in rounds
 //
 // # Rules
 //

@@ -2,8 +2,11 @@ package riffle
 
 import "github.com/riffle-go/riffle/internal/world"
 
-// Error says which rank went wrong (Rank, counted in the whole world), in which call (Call), and
-// how (Err). Find it with [errors.As].
+// Error says which rank went wrong, in which call, and how. [errors.As] finds it as a *Error.
+//
+//	Call string // such as "grid.New"; empty for an error or a panic of the rank's own
+//	Rank int    // in the whole world, also after a Split
+//	Err  error  // the cause, which Unwrap returns
 type Error = world.Error
 
 // The kinds of fault, for [errors.Is]. They keep their identity between processes, as do the system's

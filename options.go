@@ -5,7 +5,9 @@ import (
 	"github.com/riffle-go/riffle/internal/engine"
 )
 
-// Option trails a plan's constructor. Every pattern takes those of this package, the same on all ranks, and has its own too.
+// Option trails a plan's constructor, or a call that plans and runs once. Every pattern takes those of this package,
+// and some add their own, such as gs.Reproducible, which other patterns refuse. All ranks pass the same, but for
+// [Named] and [Measured]. The options that describe a layout, a matrix or a file have types of their own.
 type Option = engine.Option
 
 // Method is a way to move a plan's data. It never changes a result. Pass one as an [Option], the same on all ranks.

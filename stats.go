@@ -52,10 +52,17 @@ func MeasureAll(c *Comm) { stats.On(c.core()).All = true }
 //	Min, Mean, Max, Total Figures
 type Spread = stats.Spread
 
-// Figures are [Counts], with Neighbours and the number of Plans made.
+// Figures are the numbers of a [Spread].
+//
+//	Plans      int64 // how many were made
+//	Neighbours int64
+//	Counts
 type Figures = stats.Figures
 
-// Summary is a [Spread] for each name, in order of name. Its method Find looks one up, and String gives their tables.
+// Summary is a [Spread] for each name, in order of name. It is a slice.
+//
+//	func (s Summary) Find(name string) (Spread, bool)
+//	func (s Summary) String() string // their tables
 type Summary = stats.Summary
 
 // SpreadOf compares what each rank's plan has done. The plan must be measured on all of them.

@@ -11,6 +11,8 @@
 // [Plan.Spectrum] returns, unless [Into] names another. Its axes are the input's, so code that goes through
 // [grid.Layout.Points] and [Plan.Wavenumbers] need not know how it is spread.
 //
+// Errors and statistics call all three constructors "fft.New".
+//
 // For a given layout and instruction set the result has the same bits on every run, method and transport,
 // unless the compression is lossy.
 package fft

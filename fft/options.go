@@ -26,6 +26,7 @@ const (
 	DST4    = Kind(kernel.DST4)
 )
 
+// String returns the constant's name, such as "DCT2".
 func (k Kind) String() string {
 	switch {
 	case k == Fourier:

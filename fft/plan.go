@@ -18,7 +18,7 @@ type (
 	Real interface{ ~float32 | ~float64 }
 	// Complex is the type of a complex array's values.
 	Complex interface{ ~complex64 | ~complex128 }
-	// Element is either.
+	// Element is the type of a real or a complex array's values.
 	Element interface{ Real | Complex }
 )
 
@@ -40,7 +40,7 @@ type Plan[P, S Element] struct {
 // Layout returns the layout of the points.
 func (p *Plan[P, S]) Layout() *grid.Layout { return p.points }
 
-// Spectrum returns the layout of the spectrum.
+// Spectrum returns the layout of the spectrum. Unless it came from [Into], it is as from [grid.FromBox], with no process grid.
 func (p *Plan[P, S]) Spectrum() *grid.Layout { return p.spectrum }
 
 // Wavenumbers returns the wavenumber at each of the spectrum's global indices along an axis. On a Fourier axis these are

@@ -2,7 +2,7 @@ package schedule
 
 import "fmt"
 
-// The most ranks that fit in 128 MiB. [Partner] and [Round] have no limit.
+// The most ranks that [Row] and [New] take, which keeps a result within 128 MiB. [Partner] and [Round] have no limit.
 const (
 	MaxRowRanks   = 1 << 24
 	MaxTableRanks = 1 << 12
