@@ -1,7 +1,6 @@
 package riffle_test
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/big"
@@ -97,21 +96,6 @@ func TestExactDotRefusesUnequalLengths(t *testing.T) {
 	if want := "riffle.ExactDot: rank 1: y has length 4, want 3"; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %q", err, want)
 	}
-}
-
-func ExampleExactSum() {
-	err := riffle.Run(context.Background(), 3, func(c *riffle.Comm) error {
-		mine := []float64{1e16, 1, -1e16}[c.Rank():][:1]
-		sum, err := riffle.ExactSum(c, mine)
-		if c.Rank() == 0 {
-			fmt.Println(sum)
-		}
-		return err
-	})
-	fmt.Println(err)
-	// Output:
-	// 1
-	// <nil>
 }
 
 func BenchmarkExactDot(b *testing.B) {

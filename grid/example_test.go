@@ -88,3 +88,53 @@ func ExampleHalo() {
 	// [5 0 1 2 3] 5
 	// <nil>
 }
+
+// Ranks 0 and 2 split axis 0 between them, and then split axis 2 instead. So do ranks 1 and 3.
+func ExampleLayout_Pencil() {
+	err := riffle.Run(context.Background(), 4, func(c *riffle.Comm) error {
+		z, err := grid.New(c, []int{8, 8, 8}, grid.Whole(2))
+		if err != nil {
+			return err
+		}
+		x, err := z.Pencil(0)
+		if err != nil {
+			return err
+		}
+		if c.Rank() == 0 {
+			for rank := range c.Size() {
+				fmt.Println(rank, z.BoxOf(rank), x.BoxOf(rank))
+			}
+		}
+		return nil
+	})
+	fmt.Println(err)
+	// Output:
+	// 0 [0:4, 0:4, 0:8] [0:8, 0:4, 0:4]
+	// 1 [0:4, 4:8, 0:8] [0:8, 4:8, 0:4]
+	// 2 [4:8, 0:4, 0:8] [0:8, 0:4, 4:8]
+	// 3 [4:8, 4:8, 0:8] [0:8, 4:8, 4:8]
+	// <nil>
+}
+
+// Rank 0 takes one column of a 2 x 4 matrix, and rank 1 the other three.
+func ExampleFromBox() {
+	err := riffle.Run(context.Background(), 2, func(c *riffle.Comm) error {
+		boxes := []grid.Box{{Start: []int{0, 0}, Size: []int{2, 1}}, {Start: []int{0, 1}, Size: []int{2, 3}}}
+		l, err := grid.FromBox(c, []int{2, 4}, boxes[c.Rank()])
+		if err != nil {
+			return err
+		}
+		local := make([]int, l.Len())
+		if err := grid.Scatter(l, local, []int{0, 1, 2, 3, 10, 11, 12, 13}, 0); err != nil {
+			return err
+		}
+		if c.Rank() == 1 {
+			fmt.Println(local)
+		}
+		return nil
+	})
+	fmt.Println(err)
+	// Output:
+	// [1 2 3 11 12 13]
+	// <nil>
+}

@@ -31,6 +31,32 @@ func Example() {
 	// <nil>
 }
 
+// Reduce leaves each id's sum with its owner, and Broadcast takes it to the other copies.
+func ExampleReduce() {
+	err := riffle.Run(context.Background(), 2, func(c *riffle.Comm) error {
+		g, err := gs.New(c, [][]int64{{0, 1, 1, 2}, {2, 3, 3, 4}}[c.Rank()])
+		if err != nil {
+			return err
+		}
+		u := [][]float64{{1, 2, 3, 4}, {10, 20, 30, 40}}[c.Rank()]
+		if err := gs.Reduce(g, riffle.Sum, u); err != nil {
+			return err
+		}
+		reduced := fmt.Sprint(u)
+		if err := gs.Broadcast(g, u); err != nil {
+			return err
+		}
+		if c.Rank() == 1 {
+			fmt.Println(reduced, u)
+		}
+		return g.Close()
+	})
+	fmt.Println(err)
+	// Output:
+	// [10 50 30 40] [14 50 50 40]
+	// <nil>
+}
+
 func ExamplePlan_Interleaved() {
 	err := riffle.Run(context.Background(), 1, func(c *riffle.Comm) error {
 		g, err := gs.New(c, []int64{7, -1, 7})

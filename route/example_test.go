@@ -1,12 +1,39 @@
 package route_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
 	"github.com/riffle-go/riffle"
 	"github.com/riffle-go/riffle/route"
 )
+
+// Letters go to other ranks, which send them back in upper case.
+func Example() {
+	err := riffle.Run(context.Background(), 2, func(c *riffle.Comm) error {
+		letters := []byte([]string{"abc", "xyz"}[c.Rank()])
+		r, err := route.New(c, [][]int{{1, 0, 1}, {0, 1, 1}}[c.Rank()])
+		if err != nil {
+			return err
+		}
+		arrived := make([]byte, r.Len())
+		if err := route.Forward(r, arrived, letters, 1); err != nil {
+			return err
+		}
+		if err := route.Reverse(r, letters, bytes.ToUpper(arrived), 1); err != nil {
+			return err
+		}
+		if c.Rank() == 1 {
+			fmt.Println(string(arrived), r.Sources(), string(letters))
+		}
+		return r.Close()
+	})
+	if err != nil {
+		fmt.Println(err)
+	}
+	// Output: acyz [0 0 1 1] XYZ
+}
 
 // Each rank asks the owners of some numbers for their squares.
 func ExampleFromGlobal() {
