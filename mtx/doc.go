@@ -5,7 +5,3 @@
 // at a time, so none holds the whole matrix. Only rank 0 needs to see a file that is read, but all ranks
 // must share the directory of one that is written.
 package mtx
-
-import "strings"
-
-func compressed(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }

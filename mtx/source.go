@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -16,6 +17,8 @@ import (
 
 // mostLineBytes is far above the format's 1024, which files do not keep to.
 const mostLineBytes = 1 << 20
+
+func compressed(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
 
 // source is a file's header, and the text that follows it.
 type source struct {
