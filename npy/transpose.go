@@ -24,7 +24,8 @@ func Transpose(c *riffle.Comm, path string, f *File, axes []int, options ...Opti
 	if len(axes) != len(f.header.Shape) || len(axes) > 0 && !slices.Equal(slices.Sorted(slices.Values(axes)), Header{Shape: axes}.Order()) {
 		err = fmt.Errorf("cannot write %s: the axes are %v, want each of the %d once", path, axes, len(f.header.Shape))
 	}
-	if err := (*world.Comm)(c).Agree(world.NpyWrite, fmt.Sprintf("%v with axes %v", f.header, axes), err); err != nil {
+	args := fmt.Sprintf("%v with axes %v, Sync %t", f.header, axes, settle(options).sync)
+	if err := (*world.Comm)(c).Agree(world.NpyWrite, args, err); err != nil {
 		return err
 	}
 	result := Header{Dtype: f.header.Dtype, Shape: permute(f.header.Shape, axes)}
@@ -71,8 +72,9 @@ func (t *transfer) tilesFrom(in *transfer) (tiles, bool) {
 func (t *transfer) copyTiles(in *transfer, cut tiles) error {
 	first := cut.at(0)
 	read, turned := mem.Aligned(first.Len()*t.width), mem.Aligned(first.Len()*t.width)
-	for i := t.comm.Rank(); i < cut.count(); i += t.comm.Size() {
-		tile := cut.at(i)
+	own := divideUp(cut.count()-t.comm.Rank(), t.comm.Size())
+	for i := range own {
+		tile := cut.at(t.comm.Rank() + i*t.comm.Size())
 		source := region.New(tile.Box, in.file.Order)
 		if err := in.moveTile(source, read); err != nil {
 			return err
@@ -81,7 +83,7 @@ func (t *transfer) copyTiles(in *transfer, cut tiles) error {
 		if err := cmp.Or(t.moveTile(tile, turned), t.comm.Err()); err != nil {
 			return err
 		}
-		t.report(i+1, cut.count())
+		t.report(i+1, own)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,6 +48,38 @@ func TestTransposeByTilesAndWhole(t *testing.T) {
 				return fmt.Errorf("a bad axis gives %q", fmt.Sprint(err))
 			}
 			ranktest.Check(f.Close())
+		}
+		return nil
+	}))
+}
+
+// openSquare saves and opens n x n bytes.
+func openSquare(c *riffle.Comm, path string, n int) *npy.File {
+	l := ranktest.Must(grid.New(c, []int{n, n}))
+	ranktest.Check(npy.Write(path, l, make([]uint8, l.Len())))
+	return ranktest.Must(npy.Open(c, path))
+}
+
+func TestTransposeRefusesSyncOnSomeRanks(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.npy")
+	ranktest.Check(riffle.Run(t.Context(), 2, func(c *riffle.Comm) error {
+		f := openSquare(c, path, 4)
+		err := npy.Transpose(c, path, f, []int{1, 0}, slices.Repeat([]npy.Option{npy.Sync()}, c.Rank())...)
+		if !errors.Is(err, riffle.ErrMismatch) {
+			return fmt.Errorf("the error is %q, want a mismatch", fmt.Sprint(err))
+		}
+		return f.Close()
+	}))
+}
+
+func TestTransposeReportsEachRanksOwnProgress(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.npy")
+	ranktest.Check(riffle.Run(t.Context(), 3, func(c *riffle.Comm) error {
+		var last float64
+		progress := npy.Progress(func(done float64) { last = done })
+		ranktest.Check(npy.Transpose(c, path, openSquare(c, path, 16), []int{1, 0}, npy.Limits(64, 8, 8), progress))
+		if last != 1 {
+			return fmt.Errorf("the progress ends at %v, want 1", last)
 		}
 		return nil
 	}))
