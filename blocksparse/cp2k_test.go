@@ -14,7 +14,7 @@ type stream uint64
 const streamMask = 1<<48 - 1
 
 func newStream(row, rows, col, counter int) *stream {
-	return new(stream(((row-1+col*rows)*(1+counter%65536)*2+1)^(3541<<12|1153<<24|2029<<36)) & streamMask)
+	return new(((stream(row-1+col*rows)*stream(1+counter%65536)*2 + 1) ^ (3541<<12 | 1153<<24 | 2029<<36)) & streamMask)
 }
 
 func (s *stream) next() float64 {

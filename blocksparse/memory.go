@@ -2,6 +2,7 @@ package blocksparse
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/riffle-go/riffle/internal/mem"
 	"github.com/riffle-go/riffle/internal/world"
@@ -36,7 +37,7 @@ func reserveMemory(c *world.Comm, verb world.Verb, name string, values, share fl
 	if bytes > share*total {
 		err = fmt.Errorf("%s need %.2f GB or more, but may take %.0f%% of this machine's %.2f GB of memory; %s", name, bytes/1e9, 100*share, total/1e9, memoryAdvice)
 	}
-	return int((share*total - bytes) / near / valueBytes), c.Agree(verb, "", err)
+	return int(min((share*total-bytes)/near/valueBytes, math.MaxInt/2)), c.Agree(verb, "", err)
 }
 
 const memoryAdvice = "if the blocks are mostly zeros, use smaller ones"

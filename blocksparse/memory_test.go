@@ -41,3 +41,16 @@ func TestWhatWouldExhaustMemoryIsRefused(t *testing.T) {
 		}
 	}
 }
+
+// A machine may have room for more values than a 32-bit int counts.
+func TestAmpleMemoryIsNotRefused(t *testing.T) {
+	defer func(total func() int64) { mem.Total = total }(mem.Total)
+	mem.Total = func() int64 { return 1 << 40 }
+	if err := riffle.Run(t.Context(), 1, func(c *riffle.Comm) error {
+		a := must(blocksparse.New(c, []int{1}, []int{1}))
+		_, err := blocksparse.Multiply(a, 1, a, a, 0)
+		return err
+	}); err != nil {
+		t.Error(err)
+	}
+}
