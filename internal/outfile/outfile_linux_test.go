@@ -2,6 +2,7 @@ package outfile_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -92,6 +93,19 @@ func TestPipe(t *testing.T) {
 	}
 	if got := <-read; string(got) != "abc" {
 		t.Errorf("the pipe carried %q", got)
+	}
+}
+
+func TestRedirectedOutputKeepsTheRest(t *testing.T) {
+	log := ranktest.Must(os.Create(filepath.Join(t.TempDir(), "log")))
+	defer func(f *os.File) { os.Stderr = f }(os.Stderr)
+	os.Stderr = log
+	ranktest.Must(log.WriteString("before "))
+	ranktest.Check(write(t.Context(), fmt.Sprint("/dev/fd/", log.Fd()), nil))
+	ranktest.Must(log.WriteString(" after"))
+	ranktest.Check(log.Close())
+	if got := ranktest.Must(os.ReadFile(log.Name())); string(got) != "before abc after" {
+		t.Errorf("the file holds %q", got)
 	}
 }
 

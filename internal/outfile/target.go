@@ -13,6 +13,19 @@ type target struct {
 	path string      // with links followed
 	temp string      // empty for a stream
 	old  fs.FileInfo // of the file to replace, if there is one
+
+	standard *os.File // the process's own output, if the path is a name for it
+}
+
+// redirected returns standard output or error if path is a link to it, as /dev/stdout is. The shell may have put
+// a regular file there, which must keep what came before and get what comes after.
+func redirected(path string, file fs.FileInfo) *os.File {
+	for _, f := range []*os.File{os.Stdout, os.Stderr} {
+		if own, err := f.Stat(); err == nil && os.SameFile(own, file) && followLinks(path) != path {
+			return f
+		}
+	}
+	return nil
 }
 
 // Check returns the error that [Write] would start with, for a caller that has long work to do first.
@@ -44,6 +57,8 @@ func locate(path string) (target, error) {
 		return target{}, errors.New("it is a directory")
 	case !old.Mode().IsRegular():
 		return target{path: path}, nil
+	case redirected(path, old) != nil:
+		return target{path: path, standard: redirected(path, old)}, nil
 	default:
 		// Renaming asks only the directory, and so would replace a read-only file.
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -75,6 +90,9 @@ func followLinks(path string) string {
 }
 
 func (t target) create(size int64) (*os.File, error) {
+	if t.standard != nil {
+		return duplicate(t.standard)
+	}
 	if t.temp == "" {
 		return os.OpenFile(t.path, os.O_WRONLY, 0)
 	}

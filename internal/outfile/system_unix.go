@@ -15,3 +15,12 @@ func inheritOwner(f *os.File, old fs.FileInfo) {
 		_ = f.Chown(int(stat.Uid), -1)
 	}
 }
+
+// duplicate returns another handle on f, which shares its position.
+func duplicate(f *os.File) (*os.File, error) {
+	fd, err := syscall.Dup(int(f.Fd()))
+	if err != nil {
+		return nil, os.NewSyscallError("dup", err)
+	}
+	return os.NewFile(uintptr(fd), f.Name()), nil
+}
