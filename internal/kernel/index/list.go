@@ -108,6 +108,9 @@ func (l *List) simplify() {
 		}
 		l.marks.count()
 	}
+	if !l.marked || !assembled(l.level, isa.AVX512) {
+		l.list() // every call will need the numbers
+	}
 }
 
 // list gives the list its numbers, if it has only marks.
