@@ -63,7 +63,7 @@ func (p *product) circulate(packs [sides]held) (int64, error) {
 		s := &steps[n]
 		work := tickWork{product: p, depth: p.ticks.counts[s.tick], last: p.scalar && n == len(steps)-1}
 		for err == nil && !work.done {
-			err = s.request.Visit(func(views []engine.View) { work.stint(p.borrowed(s, sideA, views), p.borrowed(s, sideB, views)) })
+			err = engine.Visit(s.request, func(views []engine.View) { work.stint(p.borrowed(s, sideA, views), p.borrowed(s, sideB, views)) })
 		}
 		if flops += work.flops; err == nil && p.spare < 0 {
 			err = p.c.comm.Fail(world.SparseMultiply, fmt.Errorf("the product outgrows this rank's share of the machine's memory at %.2f GB; %s",

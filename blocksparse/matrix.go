@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/world"
 )
 
@@ -33,7 +34,7 @@ type distribution struct {
 	rowOwners, colOwners []int
 }
 
-// Procs gives the process grid. Its rows times its columns are the number of ranks.
+// Procs gives the process grid. Its rows times its columns are the number of ranks. A 0 leaves that count to riffle.
 // The default is the squarest grid with no more columns than rows.
 func Procs(rows, cols int) Option {
 	return func(d *distribution) { d.gridRows, d.gridCols = rows, cols }
@@ -49,15 +50,10 @@ func Owners(rowOwners, colOwners []int) Option {
 // It is collective, and all ranks pass the same sizes and options. It keeps no reference to the lists.
 func New(c *riffle.Comm, rowSizes, colSizes []int, options ...Option) (*Matrix, error) {
 	var d distribution
-	for cols := 1; cols*cols <= c.Size(); cols++ {
-		if c.Size()%cols == 0 {
-			d.gridRows, d.gridCols = c.Size()/cols, cols
-		}
-	}
-	for _, apply := range options {
-		apply(&d)
-	}
+	optionErr := engine.Apply(&d, options)
+	d.completeGrid(c.Size())
 	rows, cols, err := d.axes(c, rowSizes, colSizes)
+	err = cmp.Or(optionErr, err)
 	for _, list := range [][]int{rowSizes, colSizes, d.rowOwners, d.colOwners} {
 		err = cmp.Or(world.CheckList((*world.Comm)(c), "a list of sizes or owners", list), err)
 	}
@@ -65,6 +61,22 @@ func New(c *riffle.Comm, rowSizes, colSizes []int, options ...Option) (*Matrix, 
 		return nil, err
 	}
 	return newMatrix((*world.Comm)(c), rows, cols), nil
+}
+
+// completeGrid chooses the counts that are 0.
+func (d *distribution) completeGrid(ranks int) {
+	switch {
+	case d.gridRows == 0 && d.gridCols == 0:
+		for cols := 1; cols*cols <= ranks; cols++ {
+			if ranks%cols == 0 {
+				d.gridRows, d.gridCols = ranks/cols, cols
+			}
+		}
+	case d.gridRows == 0:
+		d.gridRows = ranks / d.gridCols
+	case d.gridCols == 0:
+		d.gridCols = ranks / d.gridRows
+	}
 }
 
 func (d *distribution) axes(c *riffle.Comm, rowSizes, colSizes []int) (rows, cols *axis, err error) {

@@ -187,6 +187,8 @@ func TestBadArgumentsFailEverywhereAndChangeNothing(t *testing.T) {
 		}{
 			{errOf(blocksparse.New(c, []int{1, onTwo(-1, 1)}, nil)), "blocksparse.New: rank 2: rowSizes[1] is -1, want 0 to"},
 			{errOf(blocksparse.New(c, []int{onTwo(2, 1)}, nil)), "rank 2: ranks disagree"},
+			{errOf(blocksparse.New(c, nil, nil, nil)), "an option is nil"},
+			{errOf(blocksparse.New(c, nil, nil, blocksparse.Procs(0, 3))), "the process grid is 1 x 3, want a product of 4 ranks"},
 			{errOf(blocksparse.New(c, nil, nil, blocksparse.Procs(3, 2))), "the process grid is 3 x 2, want a product of 4 ranks"},
 			{errOf(blocksparse.New(c, nil, []int{1}, blocksparse.Owners(nil, []int{2}))), "colOwners[0] is 2, want 0 to 1"},
 			{errOf(blocksparse.New(c, tall, nil, blocksparse.Owners([]int{0}, nil))), "rowOwners has length 1, want 7"},

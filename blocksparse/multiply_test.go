@@ -190,7 +190,7 @@ func TestResultMayBeAnOperand(t *testing.T) {
 
 // single returns a 1 x 1 matrix.
 func single(c *riffle.Comm, value float64) *blocksparse.Matrix {
-	m := must(blocksparse.New(c, []int{1}, []int{1}, blocksparse.Procs(2, 3)))
+	m := must(blocksparse.New(c, []int{1}, []int{1}, blocksparse.Procs(2, 0)))
 	if m.Owns(0, 0) {
 		check(m.Put(0, 0, []float64{value}))
 	}

@@ -15,7 +15,7 @@ import (
 
 type (
 	// Real is the type of a real array's values.
-	Real interface{ ~float32 | ~float64 }
+	Real = riffle.Float
 	// Complex is the type of a complex array's values.
 	Complex interface{ ~complex64 | ~complex128 }
 	// Element is the type of a real or a complex array's values.

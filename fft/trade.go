@@ -93,7 +93,7 @@ func (t *trade) run(dst, src, landing []byte) error {
 		t.sources[i].data = src[t.ownStart:]
 	}
 	t.dst = dst
-	err = request.Visit(t.visit)
+	err = engine.Visit(request, t.visit)
 	if t.dst = nil; err != nil {
 		return err
 	}

@@ -47,20 +47,21 @@ func NewHalo[T any](l *Layout, options ...riffle.Option) (*Halo[T], error) {
 	return &Halo[T]{l.comm, plan}, nil
 }
 
-// Update copies into each ghost the point that it stands for.
-func (h *Halo[T]) Update(fields ...[]T) error { return wait(h.StartUpdate(fields...)) }
+// Update copies into each ghost the point that it stands for. It is collective.
+func (h *Halo[T]) Update(fields ...[]T) error { return engine.Wait(h.StartUpdate(fields...)) }
 
 // StartUpdate begins an Update, and returns without waiting for any rank. Until Wait returns the caller may read
-// the points of its own box, but must not change them, nor touch the ghosts.
+// the points of its own box, but must not change them, nor touch the ghosts. It is collective.
 func (h *Halo[T]) StartUpdate(fields ...[]T) (riffle.Request, error) {
 	return engine.Start(h.plan, engine.Exchange{Verb: world.HaloUpdate, Stride: 1, Within: true}, fields, fields)
 }
 
-// Accumulate adds each ghost to the point that it stands for, and leaves the ghosts as they are. T must be a number.
+// Accumulate adds each ghost to the point that it stands for, and leaves the ghosts as they are. It is collective, and T must be a number.
 // For a given layout the terms are added in a fixed order, so the sums have the same bits on every run and by every method.
-func (h *Halo[T]) Accumulate(fields ...[]T) error { return wait(h.StartAccumulate(fields...)) }
+func (h *Halo[T]) Accumulate(fields ...[]T) error { return engine.Wait(h.StartAccumulate(fields...)) }
 
 // StartAccumulate begins an Accumulate, and returns without waiting for any rank. The fields are riffle's until Wait returns.
+// It is collective.
 func (h *Halo[T]) StartAccumulate(fields ...[]T) (riffle.Request, error) {
 	sum, err := arith.SumOf[T]()
 	if err != nil {
@@ -75,10 +76,3 @@ func (h *Halo[T]) Stats() riffle.Stats { return h.plan.Stats() }
 
 // Close frees the plan's memory. It is local, and nothing may be in flight.
 func (h *Halo[T]) Close() error { return h.plan.Close(world.HaloClose) }
-
-func wait(r riffle.Request, err error) error {
-	if err != nil {
-		return err
-	}
-	return r.Wait()
-}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/riffle-go/riffle/internal/engine"
 )
 
 // Option changes a layout from its default.
@@ -35,11 +37,8 @@ func Procs(counts ...int) Option {
 // settle applies options for an array of some shape, and checks what is the same for every kind of layout.
 func settle(shape []int, options []Option) (settings, error) {
 	var s settings
-	for _, apply := range options {
-		if apply == nil {
-			return s, errors.New("an option is nil")
-		}
-		apply(&s)
+	if err := engine.Apply(&s, options); err != nil {
+		return s, err
 	}
 	if len(shape) == 0 {
 		return s, errors.New("the shape has no axes, want 1 or more")

@@ -2,6 +2,7 @@ package gs
 
 import (
 	"github.com/riffle-go/riffle"
+	"github.com/riffle-go/riffle/internal/engine"
 	"github.com/riffle-go/riffle/internal/kernel/fold"
 	"github.com/riffle-go/riffle/internal/world"
 )
@@ -9,17 +10,17 @@ import (
 // Apply replaces every entry of each field by op over all copies of its id. Complex numbers have only Sum and Product.
 // It is collective.
 func Apply[T riffle.Number](g *Plan, op riffle.Op, fields ...[]T) error {
-	return wait(StartApply(g, op, fields...))
+	return engine.Wait(StartApply(g, op, fields...))
 }
 
 // Reduce is the first half of [Apply]: only the owners get the result, and other entries stay as they are. It is collective.
 func Reduce[T riffle.Number](g *Plan, op riffle.Op, fields ...[]T) error {
-	return wait(StartReduce(g, op, fields...))
+	return engine.Wait(StartReduce(g, op, fields...))
 }
 
 // Broadcast is the second half of [Apply]: every entry gets the value of its id's owner. It is collective.
 func Broadcast[T riffle.Number](g *Plan, fields ...[]T) error {
-	return wait(StartBroadcast(g, fields...))
+	return engine.Wait(StartBroadcast(g, fields...))
 }
 
 // StartApply begins an [Apply] without waiting for any rank, and does the part that needs none while the exchange is under way.
@@ -36,11 +37,4 @@ func StartReduce[T riffle.Number](g *Plan, op riffle.Op, fields ...[]T) (riffle.
 // StartBroadcast begins a [Broadcast], as [StartApply] does an Apply. It is collective.
 func StartBroadcast[T riffle.Number](g *Plan, fields ...[]T) (riffle.Request, error) {
 	return start(g, world.GSBroadcast, fold.First, fields)
-}
-
-func wait(r riffle.Request, err error) error {
-	if err != nil {
-		return err
-	}
-	return r.Wait()
 }

@@ -109,6 +109,7 @@ func TestFaultsAreErrorsOnEveryRank(t *testing.T) {
 			{read(plain), "does not unpack"},
 			{read(cut), "unexpected EOF"},
 			{read(late), `line 70003: the column is "2"`},
+			{read(fine, nil), "an option is nil"},
 			{read(fine, mtx.BlockSize(0)), "the block size is 0"},
 			{read(fine, mtx.BlockSizes([]int{3}, []int{1})), "line 2: the matrix has 2 columns, but their block sizes add up to 1"},
 			{mtx.Write(dir, m), "it is a directory"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/riffle-go/riffle/blocksparse"
+	"github.com/riffle-go/riffle/internal/engine"
 )
 
 const defaultBlock = 4
@@ -33,8 +34,8 @@ func Distribution(options ...blocksparse.Option) Option {
 
 func newLayout(options []Option) (layout, error) {
 	l := layout{block: defaultBlock}
-	for _, apply := range options {
-		apply(&l)
+	if err := engine.Apply(&l, options); err != nil {
+		return l, err
 	}
 	if l.block < 1 {
 		return l, fmt.Errorf("the block size is %d, want 1 or more", l.block)

@@ -73,6 +73,8 @@ func TestBadArguments(t *testing.T) {
 			says(npy.ReadBytes(f, l, make([]byte, 12)), "want at least 96"),
 			says(npy.Read(f, []*grid.Layout{l, columns}[c.Rank()], u), "ranks disagree"),
 			says(npy.Write(out, l, u[c.Rank():]), "length 11"),
+			says(npy.Write(out, l, u, nil), "an option is nil"),
+			says(npy.Transpose(c, out, f, []int{0, 1, 2}, nil), "an option is nil"),
 			says(npy.Write(out+strings.Repeat("x", c.Rank()), l, u), "ranks disagree"),
 			says(npy.WriteAs(out, h, l, make([]complex64, 12)), "elements are complex64"),
 			says(npy.WriteAs(out, h, flat, u), "the layout has shape [24]"),

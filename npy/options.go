@@ -1,5 +1,7 @@
 package npy
 
+import "github.com/riffle-go/riffle/internal/engine"
+
 // Option trails a call that reads or writes.
 type Option func(*settings)
 
@@ -7,6 +9,7 @@ type settings struct {
 	progress func(float64)
 	sync     bool
 	limits   limits
+	refused  error // for the ranks to agree on
 }
 
 // Progress has report called every few MiB with the fraction of this rank's work that is done.
@@ -23,9 +26,7 @@ func Sync() Option {
 
 func settle(options []Option) settings {
 	s := settings{limits: defaultLimits}
-	for _, apply := range options {
-		apply(&s)
-	}
+	s.refused = engine.Apply(&s, options)
 	return s
 }
 

@@ -69,7 +69,7 @@ func (t *transfer) agree(err error) error {
 		r := regionOf(t.layout, rank)
 		_, _ = boxes.Write(mem.Bytes(slices.Concat(r.Start, r.Size, r.Strides)))
 	}
-	return t.comm.Agree(t.verb, fmt.Sprintf("%v, layout %08x with Order %v, Sync %t", t.header, boxes.Sum32(), t.own.Order, t.sync), err)
+	return t.comm.Agree(t.verb, fmt.Sprintf("%v, layout %08x with Order %v, Sync %t", t.header, boxes.Sum32(), t.own.Order, t.sync), cmp.Or(t.refused, err))
 }
 
 // run is collective, and returns the same error on all ranks.

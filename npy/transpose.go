@@ -14,17 +14,19 @@ import (
 )
 
 // Transpose saves f's array in C order with its axes permuted, as numpy.transpose does: the output's axis i is f's axes[i].
-// It closes f, whose path may be the output's. It is collective, and otherwise like [Write].
+// Once it has written it closes f, whose path may be the output's. It is collective, and otherwise like [Write],
+// whose name it has in errors and statistics.
 //
 // It goes from file to file a tile at a time. Only if tiles would cut a file too finely, or the output is a pipe
 // or a device, does it hold the array, which must then fit in the ranks' memory.
 func Transpose(c *riffle.Comm, path string, f *File, axes []int, options ...Option) error {
 	defer engine.OneShot((*world.Comm)(c), world.NpyWrite, nil).End()
-	var err error
+	s := settle(options)
+	err := s.refused
 	if len(axes) != len(f.header.Shape) || len(axes) > 0 && !slices.Equal(slices.Sorted(slices.Values(axes)), Header{Shape: axes}.Order()) {
 		err = fmt.Errorf("cannot write %s: the axes are %v, want each of the %d once", path, axes, len(f.header.Shape))
 	}
-	args := fmt.Sprintf("%v with axes %v, Sync %t", f.header, axes, settle(options).sync)
+	args := fmt.Sprintf("%v with axes %v, Sync %t", f.header, axes, s.sync)
 	if err := (*world.Comm)(c).Agree(world.NpyWrite, args, err); err != nil {
 		return err
 	}

@@ -10,37 +10,30 @@ import (
 	"github.com/riffle-go/riffle/internal/world"
 )
 
-func wait(request riffle.Request, err error) error {
-	if err != nil {
-		return err
-	}
-	return request.Wait()
-}
-
 // Forward moves items, r.Items() of them, into their slots in arrived, which has r.Len(). It is collective.
 func Forward[T any](r *Plan, arrived, items []T, stride int) error {
-	return wait(StartForward(r, arrived, items, stride))
+	return engine.Wait(StartForward(r, arrived, items, stride))
 }
 
 // Reverse gives each item the value in its slot. It is collective.
 func Reverse[T any](r *Plan, items, arrived []T, stride int) error {
-	return wait(StartReverse(r, items, arrived, stride))
+	return engine.Wait(StartReverse(r, items, arrived, stride))
 }
 
 // ForwardAll is [Forward] for several arrays in one exchange. All ranks pass the same number of them. It is collective.
 func ForwardAll[T any](r *Plan, arrived, items [][]T, stride int) error {
-	return wait(StartForwardAll(r, arrived, items, stride))
+	return engine.Wait(StartForwardAll(r, arrived, items, stride))
 }
 
 // ReverseAll is [Reverse] for several arrays in one exchange. It is collective.
 func ReverseAll[T any](r *Plan, items, arrived [][]T, stride int) error {
-	return wait(StartReverseAll(r, items, arrived, stride))
+	return engine.Wait(StartReverseAll(r, items, arrived, stride))
 }
 
 // Reduce is [Forward], except that each item is combined with what its slot holds, element by element:
 // first the slot's own value, and then the items in arrival order. So the result has the same bits in every run. It is collective.
 func Reduce[T riffle.Number](r *Plan, op riffle.Op, arrived, items []T, stride int) error {
-	return wait(StartReduce(r, op, arrived, items, stride))
+	return engine.Wait(StartReduce(r, op, arrived, items, stride))
 }
 
 // StartForward begins a [Forward], and returns without waiting for any rank. Several operations may be in flight on one route.

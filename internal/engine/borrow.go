@@ -15,7 +15,7 @@ type View struct {
 // Visit calls f with all that each peer sends in an exchange that was started with Borrow, in order of source rank
 // and then of field. It waits for them first, and may be called any number of times before Wait, which gives them back.
 // f must not communicate or keep the views. Other operations advance between visits, and failures show there.
-func (r Request) Visit(f func([]View)) error {
+func Visit(r Request, f func([]View)) error {
 	if err := r.check(); err != nil {
 		return err
 	}

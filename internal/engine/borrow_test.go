@@ -27,7 +27,7 @@ func TestBorrowReadsReachableArraysInPlace(t *testing.T) {
 		for visits := range 3 {
 			request := ranktest.Must(engine.Start(plan, engine.Exchange{Verb: world.RouteForward, Stride: 1, Borrow: true}, [][]int{dst}, [][]int{src}))
 			for range visits {
-				ranktest.Check(request.Visit(func(views []engine.View) {
+				ranktest.Check(engine.Visit(request, func(views []engine.View) {
 					err = cmp.Or(err, ranktest.Equal("the view", mem.Slice[int](views[0].Data), slices.Repeat([]int{1 + from}, n)))
 				}))
 			}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 
@@ -33,7 +32,7 @@ type Exchange struct {
 	Op     arith.Op
 	// Exact keeps a lossy compression away from a pattern's own data, such as ids.
 	Exact bool
-	// Borrow leaves what arrives in the peer's array wherever that can be reached, for [Request.Visit].
+	// Borrow leaves what arrives in the peer's array wherever that can be reached, for [Visit].
 	// Only the rest lands in the destination. Every selection must be a [Run].
 	Borrow bool
 	// Then, if set, is called by Wait once all has arrived, for what the pattern has left to do.
@@ -44,11 +43,7 @@ type Exchange struct {
 
 // Do runs an exchange from each of srcs to the matching one of dsts. It is collective.
 func Do[T any](p *Plan, x Exchange, dsts, srcs [][]T) error {
-	r, err := Start(p, x, dsts, srcs)
-	if err != nil {
-		return err
-	}
-	return r.Wait()
+	return Wait(Start(p, x, dsts, srcs))
 }
 
 // Start begins what [Do] does, without waiting for any peer. Any error fails the world.
@@ -179,62 +174,6 @@ func CheckOverlap(c *world.Comm, dsts, srcs [][]byte) error {
 		if c.InUse(src, false) != nil {
 			return c.CheckIdle(name("source", i), src, false)
 		}
-	}
-	return nil
-}
-
-// Request is an operation that has been started. Its buffers are riffle's until Wait returns.
-type Request struct {
-	op   *operation
-	turn uint64
-}
-
-// Test advances all of this rank's operations without waiting, and reports whether this one has finished.
-// Wait must be called all the same.
-func (r Request) Test() (bool, error) {
-	if err := r.check(); err != nil {
-		return false, err
-	}
-	defer r.op.metered.Enter(stats.Wait).End()
-	return r.op.call.Test(r.op.finished)
-}
-
-// Glance is Test for use within a Start: it leaves undone whatever could wait for a peer.
-func Glance(r Request) (bool, error) {
-	c := r.op.plan.comm
-	c.SetHurried(true)
-	defer c.SetHurried(false)
-	return r.Test()
-}
-
-// Wait advances all of this rank's operations until this one has finished. Call it once.
-func (r Request) Wait() error {
-	if err := r.check(); err != nil {
-		return err
-	}
-	metered := r.op.metered
-	defer metered.Enter(stats.Wait).End()
-	r.op.waited = true
-	err := r.op.call.Await(r.op.finished)
-	if err == nil && metered.Counting() {
-		r.op.countLanes()
-	}
-	r.op.leaveStages(err == nil)
-	then := r.op.Then
-	r.op.end()
-	if err == nil && then != nil {
-		defer metered.Enter(stats.Compute).End()
-		then()
-	}
-	return err
-}
-
-func (r Request) check() error {
-	switch {
-	case r.op == nil:
-		return errors.New("riffle.Request: no operation was started")
-	case r.op.turn != r.turn:
-		return r.op.call.Fail(errors.New("this operation has been waited for already"))
 	}
 	return nil
 }

@@ -65,6 +65,17 @@ func (s Settings) String() string {
 
 func (s *Settings) compressed() bool { return s.Compression != compress.Mode{} }
 
+// Apply applies the options of a call that makes no plan.
+func Apply[S any, O ~func(*S)](s *S, options []O) error {
+	for _, option := range options {
+		if option == nil {
+			return errors.New("an option is nil")
+		}
+		option(s)
+	}
+	return nil
+}
+
 // Settle applies options: the pattern's own to own, and the rest to the settings that it returns.
 func Settle[S any](options []Option, own *S) (Settings, error) {
 	var s Settings
