@@ -279,3 +279,40 @@ func TestPaddedTransposes(t *testing.T) {
 		return cmp.Or(Equal("transposed", dst, next.padded(to, -2)), Equal("scattered", scattered, src))
 	})
 }
+
+// Updates send their faces at Start. They must leave chunks for an earlier call that the peer finishes first.
+func TestStartedUpdatesDoNotStarveAnEarlierCall(t *testing.T) {
+	const updates = 40
+	Each(t, 2, func(c *riffle.Comm) error {
+		l := Must(grid.New(c, []int{8, 16, 16}, grid.Whole(1, 2), grid.Ghosts(1), grid.Periodic(0)))
+		on := func(n int) *grid.Layout {
+			return Must(grid.FromBox(c, []int{1000}, grid.Box{Start: []int{0}, Size: []int{n}}))
+		}
+		to, from := on(1000*c.Rank()), on(1000-1000*c.Rank()) // one way, so that no chunk comes back in trade
+		halo, transpose := Must(grid.NewHalo[int](l)), Must(grid.NewTranspose[int](to, from))
+		started := Must(c.Split(0, 0))
+		if c.Rank() == 1 {
+			Check(started.Barrier())
+		}
+		requests := []riffle.Request{Must(transpose.StartForward(make([]int, to.Len()), make([]int, from.Len())))}
+		if c.Rank() == 1 {
+			Check(requests[0].Wait())
+			requests = nil
+		}
+		var fields [][]int
+		for i := range updates {
+			fields = append(fields, slices.Repeat([]int{2*i + c.Rank()}, l.Len()))
+			requests = append(requests, Must(halo.StartUpdate(fields[i])))
+		}
+		if c.Rank() == 0 {
+			Check(started.Barrier())
+		}
+		for _, r := range requests {
+			Check(r.Wait())
+		}
+		for i, u := range fields {
+			Check(Equal("a ghost", u[l.Index(l.Box().Start[0]-1, 3, 3):][:1], []int{2*i + 1 - c.Rank()}))
+		}
+		return nil
+	})
+}

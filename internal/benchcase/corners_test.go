@@ -89,9 +89,9 @@ func liveHeap(c *riffle.Comm) int64 {
 
 func nothing() error { return nil }
 
-// BenchmarkCases runs riffle's side of the route and gather-scatter cases of bench/, for profiling.
+// BenchmarkCases runs riffle's side of the cases of bench/, for profiling.
 func BenchmarkCases(b *testing.B) {
-	for _, p := range []Pattern{routePattern(), gsPattern()} {
+	for _, p := range Patterns() {
 		for _, k := range append(p.Standard, p.Extra...) {
 			b.Run(p.Name+"/"+k.String(), func(b *testing.B) {
 				report(b, 2, func(c *riffle.Comm) figures { return figures{Result: Must(Run(c, k, k.Effort()))} })

@@ -20,6 +20,8 @@ func nextChunk(b *[]byte) chunk { return chunk{nextWord(b), transport.Address(ne
 type chunkPool struct {
 	free []chunk  // the last is the likeliest to be in cache
 	made [][]byte // kept alive, since chunks are bare addresses
+
+	unasked int // chunks sent to ranks that have not yet been heard from in that call
 }
 
 // take returns a free chunk, or false if there is none now.

@@ -8,6 +8,10 @@ const (
 	eagerLimit = 1 << 10
 	// chunkSize is a chunk's bytes: a few of them fit in a core's second-level cache. A rank makes at most mostChunks.
 	chunkSize, mostChunks = 256 << 10, 16
+	// mostUnasked chunks go to ranks that may not have begun the call. Those may be in an earlier one, which needs the rest.
+	mostUnasked = mostChunks / 2
+	// claimedChunk is the most bytes of a traded chunk that are fetched all at once, before they are unpacked.
+	claimedChunk = 64 << 10
 	// chunksInFlight is how far a sender may run ahead of its receiver.
 	chunksInFlight = 4
 	// notesInFlight is the same for a box that streams to another node.

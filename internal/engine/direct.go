@@ -66,7 +66,10 @@ func (o *operation) givesWay(filling bool) bool {
 		return o.Within && filling
 	}
 	o.polls++
-	return slices.ContainsFunc(o.plan.order, func(i int) bool { p := &o.pairs[i]; return p.unready && p.out.open && !p.out.offered })
+	return slices.ContainsFunc(o.plan.order, func(i int) bool {
+		p := &o.pairs[i]
+		return p.unready && p.out.moved < p.out.total && !p.out.offered
+	})
 }
 
 func (l *lane) direct() bool { return l.path == pathPull || l.path == pathPush || l.path == pathLocal }

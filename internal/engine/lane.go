@@ -47,9 +47,11 @@ type laneMemory struct {
 type pair struct {
 	*neighbour
 	out, in  lane
-	greeting bool // the two exchange ready notes
-	unready  bool // the peer's is still to come
-	trades   int  // chunks, if both lanes take the ring
+	greeting bool   // the two exchange ready notes
+	unready  bool   // the peer's is still to come
+	trades   int    // chunks, if both lanes take the ring
+	rung     bool   // this rank chose the ring alone
+	early    []byte // a chunk note that came before this rank began
 }
 
 // lay prepares a lane, and returns its bytes if they are scattered over the array.

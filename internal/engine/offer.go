@@ -11,12 +11,13 @@ import (
 // the selection's span in bytes and its address in each field, or a lone zero if there is none.
 const maxOfferedFields = transport.MaxBody/16 - 2
 
-// wish is how a rank wants its arrivals.
+// wish is how a rank wants its arrivals, or what it has settled alone.
 type wish int
 
 const (
 	inTurn       wish = 1 << iota // in order of source rank
 	inOuterCache                  // they outgrow a core's own caches, but not the last level
+	byRing                        // its own items come by the ring, perhaps before this note is answered
 )
 
 func (o *operation) wishes() (w wish) {
@@ -81,9 +82,15 @@ func (o *operation) contended(l *lane) bool {
 	return 2*s.inRowEnds() > l.items || size <= smallArrays && size*o.plan.comm.CacheSharers() <= mem.LargeFootprint
 }
 
+// ringsAlone reports whether a lane that would be packed in any case can take the ring without asking.
+func (o *operation) ringsAlone(l *lane) bool {
+	return l.path == pathUndecided && !l.pair.self && o.Within && !o.ordered() && o.width <= chunkSize && o.contended(l)
+}
+
 func (o *operation) greet(p *pair) {
 	if p.greeting {
-		o.note = o.appendOffer(o.appendOffer(appendWord(o.note[:0], int(o.wishes())), &p.out), &p.in)
+		wishes := o.wishes() | byRing*wish(flag(p.rung))
+		o.note = o.appendOffer(o.appendOffer(appendWord(o.note[:0], int(wishes)), &p.out), &p.in)
 		o.call.Send(p.rank, kindReady, o.note)
 	}
 }
@@ -118,6 +125,8 @@ func (o *operation) decide(p *pair, note []byte) {
 		}
 		_, inTiles := l.selection.(tiled)
 		switch {
+		case !l.sending && theirs&byRing != 0:
+			l.path = pathRing
 		case source && (!destination || !o.pushes(l, wishes)):
 			l.path = pathPull
 		case destination:
@@ -133,7 +142,7 @@ func (o *operation) decide(p *pair, note []byte) {
 			o.busy = append(o.busy, l)
 		}
 	}
-	p.trades = o.countTrades(p)
+	o.settleTrades(p)
 }
 
 // decideSelf picks the path from this rank to itself. One lane does the work for both.

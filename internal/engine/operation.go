@@ -47,6 +47,7 @@ type operation struct {
 	next     int     // for ordered arrivals: the first pair that has not had its turn
 	unlanded int     // incoming lanes whose first segment is still to come
 	step     int     // for lockstep: the round under way
+	begun    bool    // the notes that came early have been handled
 	waited   bool    // Wait has been called, which ends the loans
 	sweep
 	epochs epochs
@@ -70,9 +71,11 @@ func (o *operation) begin(sig world.Signature) error {
 	}
 	// A ready note that came early is handled in Begin, and may make this rank answer. So what
 	// it offers is settled before, and answers wait for Advance, by when its own ready note has gone.
+	o.begun = false
 	if err := o.plan.comm.Begin(&o.call, sig, o); err != nil {
 		return err
 	}
+	o.begun = true
 	if o.plan.inFlight++; o.metered != nil {
 		o.metered.Hold()
 	}
@@ -89,6 +92,8 @@ func (o *operation) begin(sig world.Signature) error {
 	for _, i := range o.plan.order {
 		if l := &o.pairs[i].out; l.path == pathSegments {
 			o.advanceOutgoing(l)
+		} else if l.pair.rung {
+			o.fillChunk(l)
 		}
 	}
 	o.plan.comm.SetHurried(false)
@@ -109,6 +114,9 @@ func (o *operation) layLanes() {
 		p.unready = p.out.path == pathUndecided || p.in.path == pathUndecided
 		if p.greeting = p.unready && !p.self; p.unready && p.self {
 			o.decideSelf(p)
+		}
+		if p.rung, p.trades = o.ringsAlone(&p.out), 0; p.rung {
+			p.out.path, o.busy = pathRing, append(o.busy, &p.out)
 		}
 	}
 	if o.Within && len(o.dsts) > 0 {
@@ -182,7 +190,10 @@ func (o *operation) Handle(m world.Message) {
 		o.complete(&p.out)
 	case m.Kind == kindPushed:
 		o.complete(&p.in)
+	case m.Kind == kindChunk && !o.begun:
+		p.early = append(p.early, m.Body...)
 	case m.Kind == kindChunk:
+		o.drainEarly(&p.in)
 		o.drainChunk(&p.in, m.Body)
 	case m.Kind == kindFreed:
 		o.freeChunk(&p.out, m.Body)
@@ -208,6 +219,8 @@ func (o *operation) Advance() (moved bool) {
 			if o.fillChunk(l) {
 				moved, filling = true, filling || l.moved < l.total
 			}
+		case l.path == pathRing:
+			moved = o.drainEarly(l) || moved
 		case l.path == pathSegments && l.sending:
 			moved = o.advanceOutgoing(l) || moved
 		case l.path == pathSegments:
