@@ -5,8 +5,8 @@ const (
 	cacheLine = 64
 	// aliasStride is the least stride whose multiples fall into too few first-level cache sets.
 	aliasStride = 1024
-	// maxPlane is the most that two passes hand on through the cache, if they share their two axes.
-	maxPlane = 4 << 20
+	// maxPlane is the most that two passes hand on through the cache, if they share their two axes: 512 x 512 points and padding.
+	maxPlane = 5 << 20
 	// nearBlock is the most for passes that span more axes. It is also the most that needs no prefetching.
 	nearBlock = 512 << 10
 	// thinAxis is the least length that fills the widest vector.
