@@ -33,7 +33,11 @@ func checkAll(c *riffle.Comm) error {
 }
 
 func TestCollectives(t *testing.T) {
-	for _, ranks := range []int{1, 2, 3, 5, 8, 13} {
+	counts := []int{1, 2, 3, 5, 8, 13}
+	if testing.Short() {
+		counts = counts[:4]
+	}
+	for _, ranks := range counts {
 		Each(t, ranks, checkAll)
 	}
 }

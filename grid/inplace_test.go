@@ -88,7 +88,11 @@ func rowsAndColumns(c *riffle.Comm, shape ...int) (columns, rows *grid.Layout) {
 }
 
 func TestInPlaceNamedCases(t *testing.T) {
-	for ranks := 1; ranks <= 32; ranks++ {
+	step := 1
+	if testing.Short() {
+		step = 5
+	}
+	for ranks := 1; ranks <= 32; ranks += step {
 		err := Topologies[ranks%len(Topologies)].Run(t.Context(), ranks, func(c *riffle.Comm) error {
 			to, from := rowsAndColumns(c, 28, 22, 3)
 			return cmp.Or(checkInPlace(usualBound, to, from, asFloat), checkInPlace(16<<10/ranks, to, from, asFloat))

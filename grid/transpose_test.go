@@ -236,7 +236,13 @@ func checkLarge(c *riffle.Comm) error {
 	return checkPencils(c, []int{150 * c.Size(), 1401}, func(v int) [5]float64 { return [5]float64{0: float64(v), 4: -float64(v)} })
 }
 
-func TestLargeArray(t *testing.T) { Each(t, 2, checkLarge) }
+func TestLargeArray(t *testing.T) {
+	if !testing.Short() {
+		Each(t, 2, checkLarge)
+	} else if err := Topologies[1].Run(t.Context(), 2, checkLarge); err != nil {
+		t.Error(err)
+	}
+}
 
 func TestOddElements(t *testing.T) {
 	Each(t, 2, func(c *riffle.Comm) error {
